@@ -73,14 +73,15 @@ void bg_duel(bg_result *out, bg_arena *arena, const bg_suite *suite, const bg_re
 
     int64_t began = bg_now();
     bg_random order = {.state = (uint64_t)began};
+    bg_certainty certainty = BG_OPEN;
     for (size_t rounds = 1;; rounds++) {
         size_t first = bg_random_below(&order, 2);
         take_sample(&sides[first], arena, suite->sample_plan);
         take_sample(&sides[!first], arena, suite->sample_plan);
         double elapsed = bg_since(began);
-        if (!head->figures.error && !bg_should_look(effort, rounds, elapsed))
+        if (!head->figures.error && !bg_should_look(effort, rounds, elapsed, certainty))
             continue;
-        bg_certainty certainty = bg_judge(out, arena, &evidence).timed;
+        certainty = bg_judge(out, arena, &evidence).timed;
         if (!evidence.paired)
             certainty = bg_precision(arena, &head->figures, elapsed / BG_SECOND);
         if (bg_should_stop(effort, rounds, elapsed, certainty))

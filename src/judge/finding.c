@@ -40,11 +40,14 @@ static void propose(hearing *h, bg_verdict verdict, bool advisory, const char *r
 
 static void need(hearing *h, bg_certainty certainty)
 {
-    /* Suspicion earns overtime only until a run of like signs is too long to be chance. */
-    if (certainty == BG_SUSPECT && exp2(-(double)h->head->samples.count) <= h->risk)
-        certainty = BG_OPEN;
     if (certainty > h->certainty)
         h->certainty = certainty;
+}
+
+/* Nothing is proved until a run of like signs would be too long to be chance. */
+static bg_certainty suspicion(const hearing *h)
+{
+    return exp2(-(double)h->head->samples.count) > h->risk ? BG_PREMATURE : BG_SUSPECT;
 }
 
 static bool is_covered(const hearing *h, const bg_allowance *allowance, bg_verdict verdict)
@@ -102,7 +105,7 @@ static bg_certainty certainty_of_failure(const hearing *h, const bg_estimate *es
     /* Bursts of noise can fake five such rounds, so more are taken where there is time. */
     if (is_overwhelming(h, estimate))
         return estimate->runs >= 10 ? BG_SETTLED : BG_OPEN;
-    return BG_SUSPECT;
+    return suspicion(h);
 }
 
 /* Clearly worse than the base, by more than the 2% that two copies of one program can differ. */
@@ -159,7 +162,7 @@ static void hear_change(hearing *h)
     }
     if (bg_crosses(rule, change, cost.high)) {
         propose(h, BG_VERDICT_INCONCLUSIVE, false, what_would_settle(h));
-        need(h, bg_crosses(rule, change, cost.ratio) ? BG_SUSPECT : BG_OPEN);
+        need(h, bg_crosses(rule, change, cost.ratio) ? suspicion(h) : BG_OPEN);
         return;
     }
     if (bg_is_above(cost.ratio, rule->warn) && bg_is_above(cost.low, 0))
@@ -232,7 +235,7 @@ static void hear_leak(hearing *h)
         propose(h, BG_VERDICT_INHERITED, false, bg_format(h->arena, "%s, as the base's", reason));
     } else {
         blame(h, BG_VERDICT_REGRESSED, h->rule.advisory, reason);
-        need(h, h->head->samples.count < 3 ? BG_SUSPECT : BG_SETTLED);
+        need(h, h->head->samples.count < 3 ? BG_PREMATURE : BG_SETTLED);
     }
 }
 
@@ -257,7 +260,7 @@ static void hear_budget(hearing *h, const bg_limit *budget)
     } else {
         propose(h, BG_VERDICT_INCONCLUSIVE, false,
                 bg_format(h->arena, "%s, but noise could explain that; raise max_time", reason));
-        need(h, BG_SUSPECT);
+        need(h, suspicion(h));
     }
 }
 

@@ -9,6 +9,8 @@
 enum {
     FEWEST_ROUNDS = 5,
     STURDY_ROUNDS = 10, /* with fewer, two-level noise can pass for a change */
+    OVERTIME_ROUNDS = 57,
+    OVERTIME_FACTOR = 10,
     MOST_ROUNDS = 640,
     MOST_ROUNDS_GIVEN_TIME = 100000,
 };
@@ -27,9 +29,15 @@ bg_effort bg_effort_in_full(bg_effort asked, bool for_verdict)
     return effort;
 }
 
-static bool is_spent(bg_effort effort, size_t rounds, double elapsed)
+/*
+ * Where rounds are slow, max_time allows so few that one outlier hides a plain regression. So what
+ * looks like a failure earns overtime, and what looks innocent costs no more.
+ */
+static bool is_spent(bg_effort effort, size_t rounds, double elapsed, bg_certainty certainty)
 {
-    return rounds >= effort.max_runs || elapsed >= effort.max_time;
+    bool overtime = certainty >= BG_SUSPECT && rounds < OVERTIME_ROUNDS;
+    return rounds >= effort.max_runs ||
+           elapsed >= effort.max_time * (overtime ? OVERTIME_FACTOR : 1);
 }
 
 /* 5, 7, 10, 14, 20, 28...: each look has the square root of two times the rounds of the last. */
@@ -39,12 +47,12 @@ static bool is_scheduled(size_t rounds)
     return step >= 0 && (double)rounds == round(FEWEST_ROUNDS * exp2(step / 2));
 }
 
-bool bg_should_look(bg_effort effort, size_t rounds, double elapsed)
+bool bg_should_look(bg_effort effort, size_t rounds, double elapsed, bg_certainty so_far)
 {
     bool rounds_are_dear = elapsed > (double)rounds * BG_SECOND;
     bool due = (is_scheduled(rounds) || rounds == effort.min_runs) &&
                (rounds >= STURDY_ROUNDS || rounds_are_dear);
-    return rounds >= effort.min_runs && (due || is_spent(effort, rounds, elapsed));
+    return rounds >= effort.min_runs && (due || is_spent(effort, rounds, elapsed, so_far));
 }
 
 bool bg_should_stop(bg_effort effort, size_t rounds, double elapsed, bg_certainty certainty)
@@ -52,7 +60,7 @@ bool bg_should_stop(bg_effort effort, size_t rounds, double elapsed, bg_certaint
     if (certainty == BG_SETTLED || rounds >= effort.max_runs)
         return true;
     /* Rather run over time than fail, or fail to fail, on a handful of rounds. */
-    return certainty == BG_OPEN && is_spent(effort, rounds, elapsed);
+    return certainty != BG_PREMATURE && is_spent(effort, rounds, elapsed, certainty);
 }
 
 bool bg_should_recount(bg_effort effort, size_t counts, double elapsed, bg_certainty certainty)

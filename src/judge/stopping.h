@@ -7,8 +7,8 @@
 /* With the defaults filled in: for deciding a verdict, or for merely describing one arm. */
 bg_effort bg_effort_in_full(bg_effort asked, bool for_verdict);
 
-/* Every look is a chance to be misled, so they grow rarer. */
-bool bg_should_look(bg_effort effort, size_t rounds, double elapsed);
+/* Every look is a chance to be misled, so they grow rarer. `so_far` is what the last one found. */
+bool bg_should_look(bg_effort effort, size_t rounds, double elapsed, bg_certainty so_far);
 bool bg_should_stop(bg_effort effort, size_t rounds, double elapsed, bg_certainty certainty);
 /* The heap is counted once, and again only while a count looks like a failure. */
 bool bg_should_recount(bg_effort effort, size_t counts, double elapsed, bg_certainty certainty);

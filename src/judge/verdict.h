@@ -25,7 +25,8 @@ typedef struct {
 typedef enum {
     BG_SETTLED,
     BG_OPEN,
-    BG_SUSPECT, /* over a failing line, on too few samples to let that stand */
+    BG_SUSPECT,   /* over a failing line, but not firmly */
+    BG_PREMATURE, /* likewise, and on too few samples to let any verdict stand */
 } bg_certainty;
 
 typedef struct {

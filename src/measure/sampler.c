@@ -191,6 +191,7 @@ static int time_batch(sampler *s, bg_batch *batch, bg_error *err)
     const bg_plan *plan = s->plan;
     int64_t started = bg_now();
     int status = 0;
+    bg_certainty certainty = BG_OPEN;
     for (size_t rounds = 1; status == 0 && !s->tallies[0].failure; rounds++) {
         bg_arena *scratch = bg_arena_child(s->arena);
         plan->progress(plan->context, batch->name, rounds);
@@ -199,13 +200,12 @@ static int time_batch(sampler *s, bg_batch *batch, bg_error *err)
         double elapsed = bg_since(started);
         batch->seconds = elapsed / BG_SECOND;
         bool stop = false;
-        if (status == 0 && bg_should_look(plan->effort, rounds, elapsed)) {
+        if (status == 0 && bg_should_look(plan->effort, rounds, elapsed, certainty)) {
             bg_certainties certainties = look(s, scratch, batch);
             /* A foreign harness's counts come with its times, and so need more rounds too. */
             bool own_counts = s->arms[0].trial.benchmark->format && !s->slice;
-            bg_certainty certainty = own_counts && certainties.counted > certainties.timed
-                                         ? certainties.counted
-                                         : certainties.timed;
+            certainty = own_counts && certainties.counted > certainties.timed ? certainties.counted
+                                                                              : certainties.timed;
             stop = bg_should_stop(plan->effort, rounds, elapsed, certainty);
         }
         bg_arena_free(scratch);

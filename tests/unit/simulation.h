@@ -36,6 +36,7 @@ static inline simulated simulate(bg_arena *arena, machine *host, const double ti
                         .paired = true,
                         .comparisons = benchmarks};
     double elapsed = 0;
+    bg_certainty certainty = BG_OPEN;
     for (simulated out = {.rounds = 1};; out.rounds++) {
         size_t first = bg_random_below(&host->random, 2);
         for (size_t turn = 0; turn < 2; turn++) {
@@ -43,12 +44,12 @@ static inline simulated simulate(bg_arena *arena, machine *host, const double ti
             BG_PUSH(arena, &series[turn ^ first]->samples, time);
             elapsed += time;
         }
-        if (!bg_should_look(effort, out.rounds, elapsed))
+        if (!bg_should_look(effort, out.rounds, elapsed, certainty))
             continue;
         for (size_t arm = 0; arm < 2; arm++)
             series[arm]->value = bg_median(arena, series[arm]->samples);
-        if (bg_should_stop(effort, out.rounds, elapsed,
-                           bg_judge(&out.result, arena, &evidence).timed))
+        certainty = bg_judge(&out.result, arena, &evidence).timed;
+        if (bg_should_stop(effort, out.rounds, elapsed, certainty))
             return out;
     }
 }

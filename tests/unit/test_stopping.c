@@ -43,6 +43,12 @@ static double two_level(machine *host)
     return (bg_random_unit(&host->random) < 0.5 ? 1 : 1.4) * exp(0.01 * normal(host));
 }
 
+/* One run in twenty meets a neighbour. */
+static double rarely_disturbed(machine *host)
+{
+    return (bg_random_unit(&host->random) < 0.05 ? 1.7 : 1) * exp(0.01 * normal(host));
+}
+
 static double (*const noises[])(machine *) = {drifting, bursty, heavy_tailed, two_level};
 
 typedef struct {
@@ -109,20 +115,43 @@ static void a_slow_command_made_twice_as_slow_fails_in_five_rounds(void **state)
 /* Five rounds cannot hold the rate above, since noise can make all five look like a doubling. */
 static void unchanged_slow_commands_fail_under_once_in_two_thousand(void **state)
 {
+    enum { TRIALS = 50000 / SLOWDOWN };
     for (size_t i = 0; i < BG_COUNT(noises); i++) {
         machine host = {.slowdown = noises[i], .random = {i + 21}};
-        totals same = trials(*state, &host, 10000, 5 * BG_SECOND, 0, 50);
-        assert_in_range(same.verdicts[BG_VERDICT_REGRESSED], 0, 4);
-        assert_in_range(same.most_rounds, 5, 16);
+        totals same = trials(*state, &host, TRIALS, 5 * BG_SECOND, 0, 50);
+        assert_in_range(same.verdicts[BG_VERDICT_REGRESSED], 0, TRIALS / 2000);
+        assert_in_range(same.most_rounds, 5, 31); /* ten times max_time */
     }
+}
+
+/* The default max_time allows these only eight rounds. */
+static void an_outlier_does_not_hide_a_slow_commands_regression(void **state)
+{
+    machine host = {.slowdown = rarely_disturbed, .random = {6}};
+    totals slower = trials(*state, &host, 500, 2 * BG_SECOND, 0.3, 1);
+    assert_in_range(slower.verdicts[BG_VERDICT_REGRESSED], 485, 500);
+    assert_int_equal(trials(*state, &host, 500, 2 * BG_SECOND, 0, 1).verdicts[BG_VERDICT_REGRESSED],
+                     0);
+}
+
+static void only_suspicion_earns_overtime_and_that_ends(void **state)
+{
+    (void)state;
+    bg_effort effort = bg_effort_in_full((bg_effort){.max_time = BG_SECOND}, true);
+    assert_true(bg_should_stop(effort, 14, BG_SECOND, BG_OPEN));
+    assert_false(bg_should_stop(effort, 14, 9 * BG_SECOND, BG_SUSPECT));
+    assert_false(bg_should_look(effort, 15, 9 * BG_SECOND, BG_SUSPECT));
+    assert_true(bg_should_stop(effort, 14, 10 * BG_SECOND, BG_SUSPECT));
+    assert_true(bg_should_stop(effort, 57, BG_SECOND, BG_SUSPECT));
+    assert_false(bg_should_stop(effort, 7, 100 * BG_SECOND, BG_PREMATURE));
 }
 
 static void min_runs_outranks_max_time(void **state)
 {
     (void)state;
     bg_effort effort = bg_effort_in_full((bg_effort){.min_runs = 1000, .max_time = 1}, true);
-    assert_false(bg_should_look(effort, 999, BG_SECOND));
-    assert_true(bg_should_look(effort, 1000, BG_SECOND));
+    assert_false(bg_should_look(effort, 999, BG_SECOND, BG_OPEN));
+    assert_true(bg_should_look(effort, 1000, BG_SECOND, BG_OPEN));
     assert_true(bg_should_stop(effort, 1000, BG_SECOND, BG_OPEN));
 }
 
@@ -133,6 +162,8 @@ int main(void)
         UNIT(real_changes_are_found_in_every_noise),
         UNIT(a_slow_command_made_twice_as_slow_fails_in_five_rounds),
         UNIT(unchanged_slow_commands_fail_under_once_in_two_thousand),
+        UNIT(an_outlier_does_not_hide_a_slow_commands_regression),
+        UNIT(only_suspicion_earns_overtime_and_that_ends),
         UNIT(min_runs_outranks_max_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
