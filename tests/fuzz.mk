@@ -4,7 +4,7 @@
 FUZZ ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(sort $(wildcard tests/fuzz/fuzz_*.c)))
 FUZZ_SECONDS ?= 60
 FUZZ_SEEDS_import := $(wildcard tests/fixtures/harnesses/* tests/fixtures/*.json)
-FUZZ_SEEDS_suite := $(wildcard suites/*.yaml)
+FUZZ_SEEDS_suite := $(wildcard suites/*.yaml tests/fixtures/*.yaml)
 
 .PHONY: fuzz fuzz-all
 

@@ -80,6 +80,15 @@ def test_real_suites_fit_the_schema():
         jsonschema.validate(yaml.safe_load(text), SCHEMA)
 
 
+def test_the_fuzzers_seed_is_a_suite_with_every_key(folder):
+    text = (ROOT / "tests/fixtures/every-key.yaml").read_text()
+    jsonschema.validate(yaml.safe_load(text), SCHEMA)
+    keys = SCHEMA["properties"] | SCHEMA["definitions"]["benchmark"]["properties"]
+    assert [key for key in keys if not re.search(rf"\b{key}:", text)] == []
+    folder.write("suites/s.yaml", text)
+    assert "does not build" in folder.gate("run", code=2).stderr  # so it was read
+
+
 @pytest.mark.parametrize("keys, valid", [
     ("timeout: 200 ms, max_time: 1.5s, budget: {peak_rss: 64MB, p90: 2min}", True),
     ("thresholds: {time: 10 %, leak: 64 MiB}, advisory: [memory], setup: [true]", True),
