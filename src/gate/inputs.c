@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "gate/agenda.h"
+#include "gate/baseline.h"
 #include "gate/tree.h"
 #include "util/file.h"
 
@@ -26,6 +27,7 @@ static bool matches(bg_strings glob, bg_strings path, bool is_submodule)
 }
 
 typedef struct {
+    const char *path;
     bg_strings parts;
     bool is_submodule;
 } file;
@@ -37,7 +39,7 @@ static files split_paths(const bg_project *project, bg_strings paths)
     files split = {0};
     BG_EACH(const char *, path, paths) {
         bool is_folder = bg_is_folder(bg_path(arena, bg_repo_root(project->repo), *path));
-        BG_PUSH(arena, &split, (file){bg_split(arena, *path, '/'), is_folder});
+        BG_PUSH(arena, &split, (file){*path, bg_split(arena, *path, '/'), is_folder});
     }
     return split;
 }
@@ -83,12 +85,25 @@ static bool uses_inputs(const bg_agenda *agenda)
     return false;
 }
 
+/* New baselines are the reference for the whole suite, so what they absorb has to be seen now. */
+static bool changes_baselines(const survey *tree, const bg_chapter *chapter)
+{
+    const bg_project *project = tree->project;
+    const char *folder =
+        bg_project_tracked_path(project, bg_baseline_folder(project, chapter->head.name));
+    BG_EACH(const file, each, tree->changed)
+        if (folder && bg_path_within(each->path, folder))
+            return true;
+    return false;
+}
+
 static int skip_in_chapter(bg_agenda *agenda, const bg_chapter *chapter, survey *tree,
                            bg_error *err)
 {
     bg_bytes old = chapter->base.text, head = chapter->head.text;
     bool same_suite = old.data && head.data && old.size == head.size &&
-                      memcmp(old.data, head.data, old.size) == 0;
+                      memcmp(old.data, head.data, old.size) == 0 &&
+                      !changes_baselines(tree, chapter);
     BG_EACH(bg_item, item, chapter->items) {
         if (item->task != BG_MEASURE || !item->benchmark->inputs.count)
             continue;

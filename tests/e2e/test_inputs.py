@@ -75,3 +75,14 @@ def test_a_glob_may_lead_into_a_submodule(repo):
     assert verdicts(repo.json("check")) == MEASURED
     repo.git("-C", "lib", "commit", "-qam", "Two")
     assert verdicts(repo.json("check", "--head", repo.commit())) == MEASURED
+
+
+@pytest.mark.parametrize("mode, verdict", [("paired", "changed"), ("stored", "slower")])
+def test_recording_again_is_measured_for_what_it_absorbs(repo, mode, verdict):
+    branched(repo, {"a": 100}, f"mode: {mode}\ninputs: [result.json]" + SUITE, record=True)
+    script(repo, {"a": 108})
+    repo.git("branch", "-f", "main", repo.commit())
+    repo.commit()
+    assert verdicts(repo.json("check")) == SKIPPED
+    repo.gate("record")
+    assert verdicts(repo.json("check", "--strict", code=1)) == {"micro/a": verdict}
