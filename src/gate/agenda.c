@@ -22,11 +22,14 @@ static void add_items(bg_agenda *agenda, bg_chapter *chapter, const bg_session *
 static void add_chapter(bg_agenda *agenda, const bg_session *session, bg_source head,
                         bg_source base)
 {
-    bg_chapter chapter = {.head = head, .base = base, .precedent = base.file};
+    bg_chapter chapter = {
+        .head = head, .base = base, .precedent = base.file, .base_name = head.name};
     for (size_t i = 0; !chapter.precedent && head.file && i < head.file->benchmarks.count; i++) {
         const bg_benchmark *benchmark = &head.file->benchmarks.items[i];
-        chapter.precedent =
-            bg_precedent_of(session->arena, &agenda->departed, &base, benchmark).suite;
+        bg_precedent old = bg_precedent_of(session->arena, &agenda->departed, &base, benchmark);
+        chapter.precedent = old.suite;
+        if (old.suite && !base.text.data)
+            chapter.base_name = old.suite_name;
     }
     add_items(agenda, &chapter, session, &head, BG_MEASURE);
     add_items(agenda, &chapter, session, &base, BG_REPORT_MISSING);

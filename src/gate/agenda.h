@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     bg_source head, base;           /* either may have no file */
     const bg_suite_file *precedent; /* the base's, even under another name; or NULL */
+    const char *base_name;          /* under which the base keeps its baselines */
     BG_LIST(bg_item) items;
 } bg_chapter;
 

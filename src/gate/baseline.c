@@ -54,59 +54,77 @@ int bg_baseline_machines(bg_strings *out, const bg_project *project, const char 
     return 0;
 }
 
-/* The texts of a folder's JSON files, with line ends as git stores them. */
-static int read_folder(bg_strings *paths, bg_strings *texts, const bg_project *project,
-                       const char *commit, const char *folder, bg_error *err)
+/* A folder's JSON files, with line ends as git stores them. */
+typedef struct {
+    const char *folder;
+    bg_strings names, texts;
+} listing;
+
+static int read_folder(listing *out, const bg_project *project, const char *commit,
+                       const char *folder, bg_error *err)
 {
-    *texts = (bg_strings){0};
-    if (bg_tree_list(paths, project, commit, folder, ".json", err) < 0)
+    bg_arena *arena = project->arena;
+    bg_strings paths;
+    *out = (listing){.folder = folder};
+    if (bg_tree_list(&paths, project, commit, folder, ".json", err) < 0)
         return -1;
-    BG_EACH(const char *, path, *paths) {
+    BG_EACH(const char *, path, paths) {
         bg_bytes text;
         if (bg_tree_read(&text, project, commit, *path, BG_RESULT_FILE_LIMIT, err) < 0)
             return -1;
-        BG_PUSH(project->arena, texts,
-                text.data ? bg_normalise_text(project->arena, text).data : "");
+        BG_PUSH(arena, &out->names, bg_path_name(*path));
+        BG_PUSH(arena, &out->texts, text.data ? bg_normalise_text(arena, text).data : "");
     }
     return 0;
 }
 
-static int load_acceptances(bg_acceptances *out, const bg_project *project, const char *base,
-                            const char *head, const char *suite, bg_error *err)
+static bool differ(const listing *old, const listing *new)
 {
-    const char *folder = bg_acceptance_folder(project, suite);
-    bg_strings old_paths, old_texts, paths, texts;
-    if (read_folder(&old_paths, &old_texts, project, base, folder, err) < 0 ||
-        read_folder(&paths, &texts, project, head, folder, err) < 0)
+    if (old->names.count != new->names.count)
+        return true;
+    for (size_t i = 0; i < new->names.count; i++)
+        if (!bg_equal(old->folder, new->folder) ||
+            !bg_equal(old->names.items[i], new->names.items[i]) ||
+            !bg_equal(old->texts.items[i], new->texts.items[i]))
+            return true;
+    return false;
+}
+
+static int load_acceptances(bg_amendments *out, const bg_project *project, bg_shelf base,
+                            bg_shelf head, bg_error *err)
+{
+    bg_arena *arena = project->arena;
+    listing old, new;
+    if (read_folder(&old, project, base.commit, bg_acceptance_folder(project, base.suite), err) <
+            0 ||
+        read_folder(&new, project, head.commit, bg_acceptance_folder(project, head.suite), err) < 0)
         return -1;
-    for (size_t i = 0; i < texts.count; i++) {
-        /* Neither editing nor renaming a spent acceptance brings it back. */
-        if (bg_strings_have(old_paths, paths.items[i]) ||
-            bg_strings_have(old_texts, texts.items[i]))
+    out->rerecorded = differ(&old, &new);
+    for (size_t i = 0; i < new.names.count; i++) {
+        const char *name = new.names.items[i], *text = new.texts.items[i];
+        /* Neither editing nor moving a spent acceptance brings it back. */
+        if (bg_strings_have(old.names, name) || bg_strings_have(old.texts, text))
             continue;
         bg_acceptance acceptance;
-        bg_bytes text = {texts.items[i], strlen(texts.items[i])};
-        if (bg_read_acceptance(&acceptance, project->arena, text,
-                               bg_tree_origin(project, head, paths.items[i]), err) < 0)
+        const char *origin = bg_tree_origin(project, head.commit, bg_path(arena, new.folder, name));
+        if (bg_read_acceptance(&acceptance, arena, (bg_bytes){text, strlen(text)}, origin, err) < 0)
             return -1;
-        BG_PUSH(project->arena, out, acceptance);
+        BG_PUSH(arena, &out->acceptances, acceptance);
     }
     return 0;
 }
 
-int bg_amendments_load(bg_amendments *out, const bg_project *project, const char *base,
-                       const char *head, const char *suite, bg_error *err)
+int bg_amendments_load(bg_amendments *out, const bg_project *project, bg_shelf base, bg_shelf head,
+                       bg_error *err)
 {
     *out = (bg_amendments){0};
-    const char *folder = bg_baseline_folder(project, suite);
-    bg_strings old_paths, old_texts, paths, texts;
-    if (load_acceptances(&out->acceptances, project, base, head, suite, err) < 0 ||
-        read_folder(&old_paths, &old_texts, project, base, folder, err) < 0 ||
-        read_folder(&paths, &texts, project, head, folder, err) < 0)
+    listing old, new;
+    if (load_acceptances(out, project, base, head, err) < 0 ||
+        read_folder(&old, project, base.commit, bg_baseline_folder(project, base.suite), err) < 0 ||
+        read_folder(&new, project, head.commit, bg_baseline_folder(project, head.suite), err) < 0)
         return -1;
-    out->rerecorded = out->acceptances.count || old_texts.count != texts.count;
-    for (size_t i = 0; i < texts.count && !out->rerecorded; i++)
-        out->rerecorded = !bg_equal(old_texts.items[i], texts.items[i]);
+    out->rerecorded = out->rerecorded || differ(&old, &new);
+    out->abandoned = old.names.count && !new.names.count;
     return 0;
 }
 

@@ -15,14 +15,20 @@ int bg_baseline_load(const bg_run **out, const bg_project *project, const char *
 int bg_baseline_machines(bg_strings *out, const bg_project *project, const char *commit,
                          const char *suite, bg_error *err);
 
+/* Where one side keeps a suite's baselines: renaming the suite moves them. */
+typedef struct {
+    const char *commit, *suite;
+} bg_shelf;
+
 /* What head does to a suite's baselines. */
 typedef struct {
     bg_acceptances acceptances; /* those that the base does not hold yet */
-    bool rerecorded;            /* a file differs from the base's */
+    bool rerecorded;            /* a file differs from the base's, so drift starts afresh */
+    bool abandoned;             /* the base has baselines, and head has none */
 } bg_amendments;
 
-int bg_amendments_load(bg_amendments *out, const bg_project *project, const char *base,
-                       const char *head, const char *suite, bg_error *err);
+int bg_amendments_load(bg_amendments *out, const bg_project *project, bg_shelf base, bg_shelf head,
+                       bg_error *err);
 
 /*
  * Writes `fresh` into the working tree's baseline for its machine, and keeps the entries that it

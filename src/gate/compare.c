@@ -182,7 +182,8 @@ static int compare_suite(bg_report *report, const bg_session *session, const cha
     bg_amendments amendments;
     if (bg_baseline_load(&sides.base, project, base, suite, machine, err) < 0 ||
         bg_baseline_load(&sides.head, project, head, suite, machine, err) < 0 ||
-        bg_amendments_load(&amendments, project, base, head, suite, err) < 0)
+        bg_amendments_load(&amendments, project, (bg_shelf){base, suite}, (bg_shelf){head, suite},
+                           err) < 0)
         return -1;
     sides.head = sides.head ? sides.head : &nothing;
     sides.terms.acceptances = amendments.acceptances;

@@ -24,7 +24,7 @@ static void warn(const muster *m, const char *text)
 static int no_baseline(const muster *m, bg_error *err)
 {
     bg_arena *arena = m->session->arena;
-    const char *suite = m->chapter->head.name;
+    const char *suite = m->chapter->base_name;
     bg_strings others;
     if (bg_baseline_machines(&others, &m->session->project, m->agenda->base, suite, err) < 0)
         return -1;
@@ -39,20 +39,26 @@ static int load_baselines(const muster *m, bg_error *err)
 {
     bg_lineup *lineup = m->lineup;
     const bg_project *project = &m->session->project;
-    const char *suite = m->chapter->head.name, *machine = lineup->platform.machine.name;
-    const char *base = m->agenda->base, *head = m->agenda->head;
-    if (bg_amendments_load(&lineup->amendments, project, base, head, suite, err) < 0)
+    const char *machine = lineup->platform.machine.name;
+    bg_shelf base = {m->agenda->base, m->chapter->base_name};
+    bg_shelf head = {m->agenda->head, m->chapter->head.name};
+    if (bg_amendments_load(&lineup->amendments, project, base, head, err) < 0)
         return -1;
+    if (lineup->amendments.abandoned)
+        warn(m, bg_format(project->arena,
+                          "this change leaves the baselines of %s behind, so later changes will "
+                          "have none; run `benchgate record`, and commit it",
+                          base.suite));
 
     /* Head's own copy judges nothing; but once merged, a broken one would stop every check. */
     const bg_run *own = NULL;
     bg_error why;
     bool rewritten = lineup->amendments.rerecorded;
-    if (rewritten && bg_baseline_load(&own, project, head, suite, machine, &why) < 0) {
+    if (rewritten && bg_baseline_load(&own, project, head.commit, head.suite, machine, &why) < 0) {
         warn(m, bg_format(project->arena, "head's baseline is unreadable: %s", why.message));
         rewritten = false;
     }
-    if (bg_baseline_load(&lineup->recorded, project, base, suite, machine, err) < 0) {
+    if (bg_baseline_load(&lineup->recorded, project, base.commit, base.suite, machine, err) < 0) {
         if (!rewritten)
             return -1;
         warn(m,
@@ -75,7 +81,7 @@ static void find_baseline_commit(const char **absent, const muster *m)
 {
     const bg_project *project = &m->session->project;
     const char *folder =
-        bg_project_tracked_path(project, bg_baseline_folder(project, m->chapter->head.name));
+        bg_project_tracked_path(project, bg_baseline_folder(project, m->chapter->base_name));
     bg_error why;
     *absent = NULL;
     if (!folder)

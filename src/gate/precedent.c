@@ -57,7 +57,7 @@ bg_departed bg_find_departed(bg_arena *arena, bg_sources bases, bg_sources heads
             BG_EACH(const bg_benchmark, old, base->file->benchmarks)
                 if (!successor || !bg_suite_find(successor, old->name))
                     add_departed(&all, arena, successor ? base->name : "",
-                                 (bg_precedent){base->file, old, true});
+                                 (bg_precedent){base->name, base->file, old, true});
     }
     return all;
 }
@@ -78,7 +78,7 @@ bg_precedent bg_precedent_of(bg_arena *arena, const bg_departed *departed, const
 {
     const bg_benchmark *same = base->file ? bg_suite_find(base->file, benchmark->name) : NULL;
     if (same)
-        return (bg_precedent){base->file, same, false};
+        return (bg_precedent){base->name, base->file, same, false};
     for (clue kind = 0; kind < CLUES; kind++) {
         size_t at;
         const char *key = key_for(arena, kind, base->file ? base->name : "", benchmark);

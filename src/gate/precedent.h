@@ -6,6 +6,7 @@
 
 /* Zeroed for a benchmark that is really new. */
 typedef struct {
+    const char *suite_name;
     const bg_suite_file *suite;
     const bg_benchmark *benchmark;
     bool renamed; /* or moved, so the base runs head's definition */

@@ -25,7 +25,7 @@ static int weigh_chapter(loads *out, const bg_chapter *chapter, const bg_agenda 
     if (!suite)
         return 0;
     bg_strings machines;
-    if (bg_baseline_machines(&machines, project, agenda->base, chapter->head.name, err) < 0)
+    if (bg_baseline_machines(&machines, project, agenda->base, chapter->base_name, err) < 0)
         return -1;
     size_t count = suite->benchmarks.count;
     double *weights = BG_NEW(project->arena, double, count);
@@ -34,7 +34,7 @@ static int weigh_chapter(loads *out, const bg_chapter *chapter, const bg_agenda 
     BG_EACH(const char *, machine, machines) {
         const bg_run *baseline;
         bg_error ignored; /* the runner that it belongs to will say so */
-        if (bg_baseline_load(&baseline, project, agenda->base, chapter->head.name, *machine,
+        if (bg_baseline_load(&baseline, project, agenda->base, chapter->base_name, *machine,
                              &ignored) < 0 ||
             !baseline)
             continue;

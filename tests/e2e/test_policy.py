@@ -132,3 +132,59 @@ def test_a_new_fingerprint_does_not_pass_stored_mode_in_silence(repo):
     repo.gate("check", code=2)
     repo.gate("record")
     assert "`fingerprint`" in repo.json("check", "--strict", code=1)["warnings"][0]
+
+
+def rename_suite(repo, with_baselines=True):
+    repo.git("mv", "suites/core.yaml", "suites/other.yaml")
+    if with_baselines:
+        repo.git("mv", "baselines/core", "baselines/other")
+
+
+def land(repo, results):
+    script(repo, results)
+    repo.git("branch", "-f", "main", repo.commit())
+
+
+@pytest.mark.parametrize("with_baselines", [True, False])
+def test_renaming_a_suite_hides_no_drift(repo, with_baselines):
+    branched(repo, {"a": 100}, record=True)
+    land(repo, {"a": 108})
+    rename_suite(repo, with_baselines)
+    report = repo.json("check")
+    assert "absorbs" in by_name(report)["micro/a"]["metrics"]["time"]["reason"]
+    assert ("warnings" in report) != with_baselines
+    script(repo, {"a": 112})
+    assert verdicts(repo.json("check", code=1))["micro/a"] == "drifted"
+
+
+def test_a_renamed_suite_is_judged_by_its_stored_numbers(repo):
+    branched(repo, {"a": 100}, "mode: stored" + SUITE, record=True)
+    rename_suite(repo)
+    assert verdicts(repo.json("check"))["micro/a"] == "unchanged"
+    script(repo, {"a": 150})
+    repo.gate("record")
+    repo.gate("check", code=1)
+
+
+def test_renaming_a_suite_revives_no_acceptance(repo):
+    branched(repo, {"a": 100}, record=True)
+    script(repo, {"a": 150})
+    repo.gate("accept", "--reason", "Safer")
+    land(repo, {"a": 150})
+    rename_suite(repo)
+    script(repo, {"a": 200})
+    assert verdicts(repo.json("check", code=1))["micro/a"] == "regressed"
+
+
+def test_pruning_acceptances_restarts_drift_and_says_so(repo):
+    repo.write("baselines/core/accepted/old.json", "{}")
+    branched(repo, {"a": 100}, record=True)
+    land(repo, {"a": 108})
+    repo.git("rm", "-rq", "baselines/core/accepted")
+    assert verdicts(repo.json("check")) == {"micro/a": "changed"}
+
+
+def test_deleting_the_baselines_is_pointed_out(repo):
+    branched(repo, {"a": 100}, record=True)
+    repo.git("rm", "-rq", "baselines")
+    assert "leaves the baselines of core behind" in repo.json("check")["warnings"][0]
