@@ -2,6 +2,7 @@
 
 #include "gate/isolation.h"
 #include "gate/lineup.h"
+#include "gate/stored.h"
 #include "gate/terms.h"
 #include "util/file.h"
 
@@ -12,10 +13,12 @@ typedef struct {
     bg_agenda agenda;
 } checker;
 
-/* The baseline's results, set apart by the benchmark that they come from. */
+/* The results of a baseline, which may be NULL, set apart by the benchmark that they come from. */
 static bg_run *split_by_owner(bg_arena *arena, const bg_suite_file *suite, const bg_run *baseline)
 {
     bg_run *parts = BG_NEW(arena, bg_run, suite->benchmarks.count);
+    if (!baseline)
+        return parts;
     BG_EACH(const bg_measurement, each, baseline->measurements) {
         const bg_benchmark *owner = bg_owner_of(arena, suite, each->name);
         bool is_its_own = owner && (owner->format || bg_equal(each->name, owner->name) ||
@@ -66,36 +69,6 @@ static void check_isolation(const checker *c, const bg_chapter *chapter, const b
                                       chapter->head.name, benchmark->family, breach));
 }
 
-static bool has_status(bg_results results, bg_status status)
-{
-    BG_EACH(const bg_result, result, results)
-        if (result->status == status)
-            return true;
-    return false;
-}
-
-/* Against stored numbers, one bad moment on this machine looks like a regression. */
-static int confirm(bg_score *score, bg_session *session, const bg_contest *contest, bg_error *err)
-{
-    bg_score first = *score;
-    if (bg_contest_run(score, session, contest, err) < 0)
-        return -1;
-    bg_map earlier = {0};
-    for (size_t i = 0; i < first.results.count; i++)
-        bg_map_put(session->arena, &earlier, first.results.items[i].name, i);
-    BG_EACH(bg_result, result, score->results) {
-        size_t at;
-        if (!bg_map_get(&earlier, result->name, &at))
-            continue;
-        bool failed_before = first.results.items[at].status == BG_STATUS_FAIL;
-        if (result->status == BG_STATUS_FAIL && !failed_before)
-            *result = first.results.items[at];
-        else if (result->status < BG_STATUS_FAIL && failed_before)
-            BG_PUSH(session->arena, &result->notes, "it failed once, but not when measured again");
-    }
-    return 0;
-}
-
 static const char *suite_operand(const checker *c, const bg_source *suite)
 {
     const bg_project *project = &c->session->project;
@@ -127,21 +100,30 @@ static void file_result(const checker *c, const bg_chapter *chapter, const bg_it
     BG_PUSH(c->session->arena, &c->report->results, result);
 }
 
+/* `recorded` and `next` are the benchmark's part of the base's baseline, and of head's. */
 static int measure_item(bg_run *measured, const checker *c, const bg_chapter *chapter,
                         const bg_lineup *lineup, const bg_item *item, const bg_run *recorded,
-                        bg_error *err)
+                        const bg_run *next, bg_error *err)
 {
+    bg_session *session = c->session;
     bg_contest contest = arrange(c, chapter, lineup, item);
     contest.recorded = recorded;
     check_isolation(c, chapter, &lineup->builds[BG_BASE], item->benchmark);
+    if (contest.trusts_recorded && item->precedent.benchmark && !recorded->measurements.count &&
+        !next->measurements.count)
+        bg_strings_add_once(session->arena, &c->report->warnings,
+                            bg_format(session->arena,
+                                      "%s: %s was not compared, since the base's baseline lacks "
+                                      "it; run `benchgate record`, and commit it",
+                                      chapter->head.name, item->benchmark->family));
     bg_score score;
-    if (bg_contest_run(&score, c->session, &contest, err) < 0 ||
-        (contest.trusts_recorded && has_status(score.results, BG_STATUS_FAIL) &&
-         confirm(&score, c->session, &contest, err) < 0))
+    bg_hindsight hindsight = {next, lineup->unrecorded};
+    if ((contest.trusts_recorded ? bg_contest_run_stored(&score, session, &contest, hindsight, err)
+                                 : bg_contest_run(&score, session, &contest, err)) < 0)
         return -1;
     BG_EACH(const bg_result, result, score.results)
         file_result(c, chapter, item, *result);
-    bg_run_absorb(c->session->arena, measured, &score.head);
+    bg_run_absorb(session->arena, measured, &score.head);
     return 0;
 }
 
@@ -155,9 +137,9 @@ static int work_through(bg_run *measured, const checker *c, const bg_chapter *ch
 {
     const bg_suite_file *suite = chapter->head.file;
     const char *name = chapter->head.name;
-    const bg_run *recorded = suite && lineup->recorded
-                                 ? split_by_owner(c->session->arena, suite, lineup->recorded)
-                                 : NULL;
+    const bg_run *recorded =
+        suite ? split_by_owner(c->session->arena, suite, lineup->recorded) : NULL;
+    const bg_run *next = suite ? split_by_owner(c->session->arena, suite, lineup->next) : NULL;
     BG_EACH(const bg_item, item, chapter->items) {
         if (!is_ours(c, item))
             continue;
@@ -169,8 +151,8 @@ static int work_through(bg_run *measured, const checker *c, const bg_chapter *ch
                         bg_plain_result(name, benchmark->name, BG_VERDICT_SKIPPED,
                                         "neither its inputs nor its suite changed"));
         else if (measure_item(measured, c, chapter, lineup, item,
-                              recorded ? &recorded[benchmark - suite->benchmarks.items] : NULL,
-                              err) < 0)
+                              &recorded[benchmark - suite->benchmarks.items],
+                              &next[benchmark - suite->benchmarks.items], err) < 0)
             return -1;
     }
     return 0;

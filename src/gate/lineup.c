@@ -51,10 +51,10 @@ static int load_baselines(const muster *m, bg_error *err)
                           base.suite));
 
     /* Head's own copy judges nothing; but once merged, a broken one would stop every check. */
-    const bg_run *own = NULL;
     bg_error why;
     bool rewritten = lineup->amendments.rerecorded;
-    if (rewritten && bg_baseline_load(&own, project, head.commit, head.suite, machine, &why) < 0) {
+    if (rewritten &&
+        bg_baseline_load(&lineup->next, project, head.commit, head.suite, machine, &why) < 0) {
         warn(m, bg_format(project->arena, "head's baseline is unreadable: %s", why.message));
         rewritten = false;
     }
@@ -66,7 +66,7 @@ static int load_baselines(const muster *m, bg_error *err)
     }
     if (lineup->mode == BG_MODE_PAIRED || lineup->recorded)
         return 0;
-    if (!own)
+    if (!lineup->next)
         return no_baseline(m, err);
 
     const bg_suite_file *old = m->chapter->precedent;
@@ -93,6 +93,25 @@ static void find_baseline_commit(const char **absent, const muster *m)
         *absent = "the base has no baseline yet; `benchgate record` and a commit start one";
     if (*absent)
         m->lineup->baseline_commit = NULL;
+}
+
+/* Where history is too shallow to tell, there are taken to be none. */
+static void find_unrecorded(const muster *m)
+{
+    bg_lineup *lineup = m->lineup;
+    const bg_project *project = &m->session->project;
+    bg_shelf base = {m->agenda->base, m->chapter->base_name}, then = base;
+    if (!lineup->recorded || !lineup->baseline_commit)
+        return;
+    const char *path = bg_project_tracked_path(
+        project, bg_baseline_path(project, base.suite, lineup->platform.machine.name));
+    bg_amendments since;
+    bg_error ignored;
+    if (bg_repo_last_change(&then.commit, project->repo, lineup->baseline_commit, path, &ignored) ==
+            0 &&
+        then.commit && !bg_equal(then.commit, lineup->baseline_commit) &&
+        bg_amendments_load(&since, project, then, base, &ignored) == 0)
+        lineup->unrecorded = since.acceptances;
 }
 
 /* Whether the baseline commit differs from the base in more than baselines. */
@@ -223,7 +242,10 @@ int bg_lineup_build(bg_lineup *lineup, bg_session *session, const bg_agenda *age
         return bg_build_complain(&lineup->builds[BG_HEAD],
                                  bg_format(session->arena, "the suite %s", chapter->head.name),
                                  "Mend the build, and check again.", err);
-    return lineup->mode == BG_MODE_PAIRED ? build_references(&m, no_drift, err) : 0;
+    if (lineup->mode == BG_MODE_PAIRED)
+        return build_references(&m, no_drift, err);
+    find_unrecorded(&m);
+    return 0;
 }
 
 void bg_lineup_release(bg_lineup *lineup, bg_session *session)

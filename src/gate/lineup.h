@@ -13,7 +13,9 @@ typedef struct {
     bg_platform platform;
     bg_build builds[BG_ARMS]; /* an arm that stays out has no root */
     const bg_run *recorded;   /* the base's baseline for this machine, or NULL */
+    const bg_run *next;       /* head's, where head changes the suite's baselines; or NULL */
     bg_amendments amendments;
+    bg_acceptances unrecorded; /* in stored mode, the base's that are newer than `recorded` */
     const char *baseline_commit;
     bg_strings notes, warnings;
 } bg_lineup;

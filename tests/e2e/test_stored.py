@@ -190,3 +190,45 @@ def test_the_repository_is_left_as_it_was(slowed):
     before = snapshot()
     check(slowed, code=1)
     assert snapshot() == before
+
+
+def land(repo):
+    repo.git("branch", "-f", "main", repo.commit())
+    repo.commit("Start the next change")
+
+
+def test_what_was_accepted_on_another_machine_is_not_blamed_on_the_next_change(repo):
+    branched(repo, {"a": 1000, "b": 1000}, record=True)
+    repo.gate("record", "--runs", "3", "--machine", "other")
+    land(repo)
+    script(repo, {"a": 2000, "b": 1000})
+    repo.gate("accept", *STORED, "--machine", "other", "--reason", "Safer")
+    land(repo)
+    result = by_name(check(repo, "--strict"))["micro/a"]
+    assert result["verdict"] == "inherited" and "Safer" in result["metrics"]["time"]["reason"]
+
+    script(repo, {"a": 2300, "b": 2000})
+    assert set(verdicts(check(repo, code=1)).values()) == {"regressed"}
+    script(repo, {"a": 2000, "b": 1000})
+    repo.gate("record", "--runs", "3")
+    land(repo)
+    script(repo, {"a": 3000, "b": 1000})
+    assert verdicts(check(repo, code=1))["micro/a"] == "regressed"
+
+
+@pytest.mark.parametrize("recorded, verdict", [
+    (900, "unchanged"), (1050, "unchanged"), (1060, "changed"), (5000, "changed")])
+def test_a_new_baseline_that_is_worse_than_head_is_pointed_out(gated, recorded, verdict):
+    script(gated, {"a": recorded})
+    gated.gate("record", "--runs", "3")
+    script(gated, {"a": 1000})
+    assert verdicts(check(gated)) == {"micro/a": verdict}
+
+
+def test_a_benchmark_that_nobody_recorded_does_not_stay_new_in_silence(gated):
+    gated.write("suites/core.yaml", SUITE + SUITE.replace("micro", "late").split(":", 1)[1])
+    assert "not gated" in by_name(check(gated, "--strict"))["late/a"]["notes"][0]
+    land(gated)
+    assert "late was not compared" in check(gated, "--strict", code=1)["warnings"][0]
+    gated.gate("record", "--runs", "3")
+    assert "notes" not in by_name(check(gated, "--strict"))["late/a"]
