@@ -95,6 +95,23 @@ static void merge_heading(bg_report *out, bg_arena *arena, const bg_report *repo
         merge_suite(out, arena, suite);
 }
 
+/* Otherwise `accept --from` would record one machine's figures as another's. */
+static void settle_machine(bg_report_suite *merged, bg_arena *arena, const shard *shards,
+                           size_t count)
+{
+    bg_strings names = {0};
+    for (size_t i = 0; i < count; i++)
+        BG_EACH(const bg_report_suite, suite, shards[i].report.suites)
+            if (suite->machine.name && bg_equal(suite->name, merged->name))
+                bg_strings_add_once(arena, &names, suite->machine.name);
+    if (names.count < 2)
+        return;
+    merged->machine = (bg_machine){0};
+    BG_PUSH(
+        arena, &merged->notes,
+        bg_format(arena, "the shards ran on several machines: %s", bg_join(arena, names, ", ")));
+}
+
 /* Each shard's results are in order already, so the next is always at the front of one. */
 static void merge_results(bg_report *out, bg_arena *arena, shard *shards, size_t count)
 {
@@ -127,6 +144,8 @@ int bg_merge(bg_report *out, bg_arena *arena, bg_strings paths, bg_error *err)
 
     for (size_t i = 0; i < paths.count; i++)
         merge_heading(out, arena, &shards[i].report);
+    BG_EACH(bg_report_suite, suite, out->suites)
+        settle_machine(suite, arena, shards, paths.count);
     merge_results(out, arena, shards, paths.count);
     if (!out->results.count && !out->error)
         return bg_fail(err, "nothing was compared: no shard has a result; check --filter");

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from scratch import by_name
-from scripted import branched, run_file, script
+from scripted import STORED, branched, run_file, script
 
 NAMES = "abcde"
 
@@ -107,3 +107,20 @@ def test_missing_repeated_and_foreign_shards_are_refused(repo):
 def test_a_shard_is_i_of_n(repo, text):
     start(repo)
     assert "I/N" in repo.gate("check", f"--shard={text}", code=2).stderr
+
+
+def test_shards_from_several_machines_are_not_taken_for_one_machines(repo):
+    start(repo)
+    for machine in "one", "two":
+        repo.gate("record", "core", "--runs", "3", "--machine", machine)
+    repo.git("branch", "-f", "main", repo.commit())
+    for name in NAMES:
+        script(repo, {"x": 200}, f"{name}.json")
+    parts = [shard(repo, index + 1, 3, "core", *STORED, "--machine", machine)
+             for index, machine in enumerate(["one", "two", "one"])]
+    merged = repo.home / "merged.json"
+    repo.gate("merge", *parts, "--json", merged, code=1)
+    [core] = json.loads(merged.read_text())["suites"]
+    assert "machine" not in core and "one, two" in core["notes"][0]
+    repo.gate("accept", "--from", merged, "--reason", "Safer")
+    assert not repo.git("diff", "baselines")
