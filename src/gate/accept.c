@@ -48,27 +48,30 @@ static int write_acceptance(bg_strings *written, const bg_project *project, cons
     return bg_file_replace(arena, path, bg_text_bytes(&text), err);
 }
 
-static bg_run figures_in(const bg_report *report, bg_arena *arena, const bg_report_suite *suite)
+/* A report does not say how a figure was taken, which stays as `old` has it. That may be NULL. */
+static void add_figures(bg_run *run, bg_arena *arena, const bg_result *result,
+                        const bg_measurement *old)
 {
-    bg_run run = {.commit = report->head.commit, .machine = suite->machine};
-    BG_EACH(const bg_result, result, report->results) {
-        BG_EACH(const bg_finding, finding, result->findings) {
-            if (!bg_equal(result->suite, suite->name) || isnan(finding->head))
-                continue;
-            bg_measurement *entry = bg_run_entry(arena, &run, result->name);
-            entry->stage_of = result->stage_of;
-            bg_metric *metric = bg_metric_entry(arena, entry, finding->name, finding->unit,
-                                                finding->higher_is_better);
-            metric->value = finding->head;
-            metric->samples = finding->head_samples;
-            metric->percentiles = finding->percentiles;
-        }
+    BG_EACH(const bg_finding, finding, result->findings) {
+        if (isnan(finding->head))
+            continue;
+        bg_measurement *entry = bg_run_entry(arena, run, result->name);
+        entry->stage_of = result->stage_of;
+        entry->context = result->context;
+        entry->details = result->details;
+        entry->in_process = old && old->in_process;
+
+        const bg_metric *before = bg_metric_find(old, finding->name);
+        bg_metric *metric =
+            bg_metric_entry(arena, entry, finding->name, finding->unit, finding->higher_is_better);
+        metric->value = finding->head;
+        metric->samples = finding->head_samples;
+        metric->percentiles = finding->percentiles;
+        metric->incidental = before && before->incidental;
     }
-    return run;
 }
 
-/* The SUITE operand that stands for a suite: its name where none was given, NULL where others were.
- */
+/* The SUITE operand for a suite: its name where none was given, NULL where only others were. */
 static const char *operand_for(const bg_session *session, const char *suite)
 {
     BG_EACH(const char *, operand, session->settings.suites)
@@ -91,9 +94,16 @@ static int record_from_report(bg_recording *out, const bg_report *report, bg_ses
         return -1;
     if (!bg_equal(suite->mode, "stored") || !machine)
         return 0;
-    /* The report may be of a filtered check, so results that it lacks stay in the baseline. */
-    bg_run figures = figures_in(report, session->arena, suite);
+
+    const bg_run *old;
+    if (bg_baseline_load(&old, project, NULL, suite->name, machine, err) < 0)
+        return -1;
+    bg_run figures = {.commit = report->head.commit, .machine = suite->machine};
+    BG_EACH(const bg_result, result, report->results)
+        if (bg_equal(result->suite, suite->name))
+            add_figures(&figures, session->arena, result, bg_run_find(old, result->name));
     out->path = bg_project_shown_path(project, bg_baseline_path(project, suite->name, machine));
+    /* The report may be of a filtered check, so results that it lacks stay in the baseline. */
     return bg_baseline_update(project, sources.items, &figures, false, err);
 }
 

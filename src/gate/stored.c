@@ -117,6 +117,18 @@ static void vet_next_baseline(bg_results results, bg_arena *arena, const bg_cont
     }
 }
 
+static void annotate(bg_result *result, bg_arena *arena, const bg_run *head, const bg_run *next)
+{
+    const bg_measurement *measured = bg_run_find(head, result->name);
+    if (measured) {
+        result->context = measured->context;
+        result->details = measured->details;
+    }
+    if (result->verdict == BG_VERDICT_NEW && !bg_run_find(next, result->name))
+        BG_PUSH(arena, &result->notes,
+                "no baseline has it, so it is not gated until `benchgate record` is committed");
+}
+
 int bg_contest_run_stored(bg_score *out, bg_session *session, const bg_contest *contest,
                           bg_hindsight hindsight, bg_error *err)
 {
@@ -132,8 +144,6 @@ int bg_contest_run_stored(bg_score *out, bg_session *session, const bg_contest *
         vet_next_baseline(out->results, session->arena, contest, hindsight.next);
 
     BG_EACH(bg_result, result, out->results)
-        if (result->verdict == BG_VERDICT_NEW && !bg_run_find(hindsight.next, result->name))
-            BG_PUSH(session->arena, &result->notes,
-                    "no baseline has it, so it is not gated until `benchgate record` is committed");
+        annotate(result, session->arena, &out->head, hindsight.next);
     return 0;
 }

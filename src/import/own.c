@@ -1,4 +1,6 @@
 /* Our own run files, baselines and acceptances. */
+#include "import/own.h"
+
 #include <math.h>
 
 #include "import/format.h"
@@ -8,7 +10,7 @@
 #include "util/unicode.h"
 #include "util/units.h"
 
-static bg_properties get_properties(bg_reader *reader, const cJSON *object, const char *key)
+bg_properties bg_get_properties(bg_reader *reader, const cJSON *object, const char *key)
 {
     bg_properties properties = {0};
     const cJSON *member, *members = bg_get_object(reader, object, key);
@@ -88,8 +90,8 @@ static void read_measurement(bg_run *run, bg_reader *reader, const cJSON *object
     measurement->stage_of = bg_get_string(reader, object, "stage_of");
     measurement->error = bg_get_string(reader, object, "error");
     measurement->in_process = bg_get_flag(reader, object, "in_process");
-    measurement->context = get_properties(reader, object, "context");
-    measurement->details = get_properties(reader, object, "details");
+    measurement->context = bg_get_properties(reader, object, "context");
+    measurement->details = bg_get_properties(reader, object, "details");
     measurement->notes = bg_get_strings(reader, object, "notes");
     const cJSON *member, *metrics = bg_get_object(reader, object, "metrics");
     cJSON_ArrayForEach(member, metrics)

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "import/import.h"
-#include "import/json.h"
+#include "import/own.h"
 
 static bg_status get_status(bg_reader *reader, const cJSON *object, bg_status usual)
 {
@@ -110,6 +110,8 @@ static bg_result read_result(bg_reader *reader, const cJSON *object)
     result.message = bg_get_string(reader, object, "message");
     result.output = bg_get_string(reader, object, "output");
     result.notes = bg_get_strings(reader, object, "notes");
+    result.context = bg_get_properties(reader, object, "context");
+    result.details = bg_get_properties(reader, object, "details");
     result.file = bg_get_string(reader, object, "file");
     result.line = bg_get_count(reader, object, "line");
     result.position = bg_get_count(reader, object, "position");

@@ -71,6 +71,7 @@ typedef struct {
     const char *output;  /* the end of what a failed command printed, in lines; or NULL */
     bg_strings notes;    /* caveats that do not bear on the status */
     BG_LIST(bg_finding) findings;
+    bg_properties context, details; /* head's, in stored mode: `accept --from` records them */
 
     const char *file; /* the suite, from the repository's root; or NULL */
     size_t line;      /* in that file, or 0 */

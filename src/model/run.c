@@ -130,7 +130,7 @@ void bg_percentiles_write(bg_json *json, bg_percentiles percentiles)
     bg_json_optional_number(json, "p99", percentiles.p99);
 }
 
-static void write_properties(bg_json *json, const char *key, bg_properties properties)
+void bg_properties_write(bg_json *json, const char *key, bg_properties properties)
 {
     if (!properties.count)
         return;
@@ -160,8 +160,8 @@ static void write_measurement(bg_json *json, const bg_measurement *measurement)
     bg_json_optional_string(json, "stage_of", measurement->stage_of);
     bg_json_optional_string(json, "error", measurement->error);
     bg_json_optional_flag(json, "in_process", measurement->in_process);
-    write_properties(json, "context", measurement->context);
-    write_properties(json, "details", measurement->details);
+    bg_properties_write(json, "context", measurement->context);
+    bg_properties_write(json, "details", measurement->details);
     bg_json_optional_strings(json, "notes", measurement->notes);
     bg_json_object(json, "metrics", BG_JSON_LINES);
     BG_EACH(const bg_metric, metric, measurement->metrics)

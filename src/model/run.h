@@ -91,6 +91,7 @@ void bg_property_set(bg_arena *arena, bg_properties *properties, bg_property pro
 /* Writes a run file: in the run's order, one metric a line. */
 void bg_run_write(bg_text *out, const bg_run *run);
 void bg_machine_write(bg_json *json, const bg_machine *machine);
+void bg_properties_write(bg_json *json, const char *key, bg_properties properties);
 void bg_percentiles_write(bg_json *json, bg_percentiles percentiles);
 
 #endif

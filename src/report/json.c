@@ -69,6 +69,8 @@ static void write_result(bg_json *json, const bg_result *result)
     bg_json_optional_string(json, "message", result->message);
     bg_json_optional_string(json, "output", result->output);
     bg_json_optional_strings(json, "notes", result->notes);
+    bg_properties_write(json, "context", result->context);
+    bg_properties_write(json, "details", result->details);
     bg_json_optional_string(json, "file", result->file);
     if (result->line)
         write_count(json, "line", result->line);

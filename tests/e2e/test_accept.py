@@ -146,3 +146,20 @@ def test_an_unreadable_acceptance_is_an_error(repo):
     regress(repo)
     repo.write("baselines/core/accepted/all.json", "{}")
     assert "all.json" in repo.json("check", code=2)["error"]
+
+
+def test_accepting_from_a_report_records_what_a_harness_says_of_its_hardware(repo):
+    def llama(rate, gpu):
+        repo.write("result.json", json.dumps([{"n_prompt": 8, "avg_ts": rate, "gpu_info": gpu}]))
+
+    repo.write("suites/core.yaml", "mode: stored" + SUITE.replace("benchgate", "llama-bench"))
+    llama(100, "first")
+    repo.gate("record", "--runs", "3")
+    repo.commit()
+    llama(50, "second")
+    repo.gate(*ACCEPT, "--from", report_from_ci(repo))
+    repo.commit()
+    llama(50, "third")
+    assert "gpu_info differs: second in the base" in repo.gate("check").stdout
+    [path] = repo.path.glob("baselines/core/*.json")
+    assert json.loads(path.read_text())["benchmarks"][0]["metrics"]["peak_rss"]["incidental"]
