@@ -123,6 +123,14 @@ static int read_shard(bg_check_request *out, const char *text, bg_error *err)
     return 0;
 }
 
+static void echo_option(bg_text *out, bg_option option, const char *value)
+{
+    bg_text_addf(out, " %s%s", option == BG_OPTION_DIRECTORY ? "-" : "--", bg_option_name(option));
+    if (*value)
+        bg_text_addf(out, "%c%s", bg_after(value, "--") ? '=' : ' ',
+                     bg_shell_word(out->arena, value));
+}
+
 /* The options, as they were given, that a suggested command must repeat. */
 static const char *echo(const bg_arguments *arguments, uint64_t options)
 {
@@ -130,14 +138,14 @@ static const char *echo(const bg_arguments *arguments, uint64_t options)
     for (bg_option option = 0; option < BG_OPTION_COUNT; option++)
         if (options >> option & 1)
             BG_EACH(const char *, value, arguments->values[option])
-                bg_text_addf(&text, option == BG_OPTION_DIRECTORY ? " -%s %s" : " --%s %s",
-                             bg_option_name(option), bg_shell_word(arguments->arena, *value));
+                echo_option(&text, option, *value);
     return bg_text_string(&text);
 }
 
 int bg_read_check_request(bg_check_request *out, const bg_arguments *arguments, bg_error *err)
 {
     const uint64_t places = BG_TAKES(SUITES) | BG_TAKES(BASELINES) | BG_TAKES(MACHINE);
+    const uint64_t terms = places | BG_TAKES(MODE) | BG_TAKES(RUNS) | BG_TAKES(MAX_TIME);
     const char *mode = bg_option_value(arguments, BG_OPTION_MODE);
     const char *shard = bg_option_value(arguments, BG_OPTION_SHARD);
     *out = (bg_check_request){
@@ -148,7 +156,8 @@ int bg_read_check_request(bg_check_request *out, const bg_arguments *arguments, 
                 : bg_equal(mode, "stored") ? BG_MODE_STORED
                                            : BG_MODE_UNSET,
         .program = bg_format(arguments->arena, "benchgate%s", echo(arguments, BG_TAKES(DIRECTORY))),
-        .flags = echo(arguments, places | BG_TAKES(MODE)),
+        .check_flags = echo(arguments, terms | BG_TAKES(STRICT)),
+        .accept_flags = echo(arguments, terms | BG_TAKES(FILTER)),
         .record_flags = echo(arguments, places),
     };
     if (mode && !out->mode)

@@ -86,7 +86,7 @@ static const char *reproduction(const checker *c, const bg_chapter *chapter,
                      suite_operand(c, &chapter->head), *name == '-' ? "=" : " ",
                      bg_shell_word(arena, name), bg_short_commit(arena, c->agenda.base),
                      head ? " --head " : "", head ? bg_short_commit(arena, head) : "",
-                     c->request->flags);
+                     c->request->check_flags);
 }
 
 static void file_result(const checker *c, const bg_chapter *chapter, const bg_item *item,
@@ -215,7 +215,7 @@ static void suggest_commands(const checker *c)
     const char *suites = bg_text_string(&chosen), *program = c->request->program;
     c->report->accept =
         bg_format(arena, "%s accept%s --against %s%s --reason 'why it is worth it'", program,
-                  suites, bg_short_commit(arena, c->agenda.base), c->request->flags);
+                  suites, bg_short_commit(arena, c->agenda.base), c->request->accept_flags);
     c->report->record =
         bg_format(arena, "%s record%s%s", program, suites, c->request->record_flags);
 }

@@ -10,7 +10,7 @@ typedef struct {
     bg_mode mode;                      /* outranks the suites', unless unset */
     size_t shard, shards;
     /* For the commands that a report suggests: "benchgate -C app", and " --machine ci". */
-    const char *program, *flags, *record_flags;
+    const char *program, *check_flags, *accept_flags, *record_flags;
 } bg_check_request;
 
 /*

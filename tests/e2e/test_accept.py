@@ -163,3 +163,11 @@ def test_accepting_from_a_report_records_what_a_harness_says_of_its_hardware(rep
     assert "gpu_info differs: second in the base" in repo.gate("check").stdout
     [path] = repo.path.glob("baselines/core/*.json")
     assert json.loads(path.read_text())["benchmarks"][0]["metrics"]["peak_rss"]["incidental"]
+
+
+def test_the_printed_commands_repeat_the_options_that_bear_on_the_verdict(repo):
+    regress(repo)
+    report = repo.json("check", "--runs", "4", "--max-time", "9s", "--strict", "--filter", "*/a",
+                       code=1)
+    assert report["results"][0]["reproduce"].endswith(" --runs 4 --max-time 9s --strict")
+    assert " --filter '*/a' --runs 4 --max-time 9s --reason" in report["accept"]
