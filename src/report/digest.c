@@ -192,9 +192,13 @@ bg_strings bg_digest_remarks(const bg_digest *digest, bg_arena *arena, const bg_
 bg_strings bg_digest_explain(const bg_digest *digest, bg_arena *arena, const bg_result *result)
 {
     bg_strings remarks = bg_digest_remarks(digest, arena, result);
-    BG_EACH(const bg_finding, finding, result->findings)
-        if (finding->gated && finding->reason)
-            BG_PUSH(arena, &remarks, bg_format(arena, "%s: %s", finding->name, finding->reason));
+    BG_EACH(const bg_finding, finding, result->findings) {
+        const char *reason = bg_say_reason(arena, finding);
+        if (reason && finding->verdict == BG_VERDICT_ACCEPTED) /* the same for every metric */
+            bg_strings_add_once(arena, &remarks, reason);
+        else if (reason)
+            BG_PUSH(arena, &remarks, bg_format(arena, "%s: %s", finding->name, reason));
+    }
     return remarks;
 }
 

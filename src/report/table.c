@@ -81,13 +81,17 @@ static bg_cell verdict_cell(bg_arena *arena, bg_verdict verdict, bg_status statu
     return (bg_cell){bg_say_verdict(arena, verdict, status), ink_for(status, verdict)};
 }
 
-static void add_finding(bg_grid *grid, bg_cell *cells, const bg_finding *finding)
+/* A reason that holds for the `next` row too is left to that one. */
+static void add_finding(bg_grid *grid, bg_cell *cells, const bg_finding *finding,
+                        const bg_finding *next)
 {
+    bg_arena *arena = grid->terminal->arena;
     if (finding)
-        fill_figures(cells, grid->terminal->arena, finding);
+        fill_figures(cells, arena, finding);
     bg_grid_row(grid, cells);
-    if (finding && finding->gated && finding->reason)
-        bg_grid_remark(grid, (bg_cell){finding->reason, BG_INK_PLAIN});
+    const char *reason = bg_say_reason(arena, finding);
+    if (reason && !bg_equal(reason, bg_say_reason(arena, next)))
+        bg_grid_remark(grid, (bg_cell){reason, BG_INK_PLAIN});
 }
 
 static void add_verdicts(table *t, bg_grid *grid, const bg_family *family, const bg_result *result)
@@ -102,16 +106,15 @@ static void add_verdicts(table *t, bg_grid *grid, const bg_family *family, const
         [NAME] = {name, result->status >= BG_STATUS_FAIL ? BG_INK_BOLD : BG_INK_PLAIN},
         [VERDICT] = verdict_cell(arena, result->verdict, result->status),
     };
-    add_finding(grid, first, headline);
-
     bg_selection shown = bg_select_findings(arena, result, t->terminal.style.verbose);
+    add_finding(grid, first, headline, shown.count > 1 ? shown.items[1] : NULL);
     for (size_t i = 1; i < shown.count; i++) {
         const bg_finding *finding = shown.items[i];
         bg_cell cells[VERDICT_COLUMNS] = {
             [NAME] = {bg_format(arena, "  %s", finding->name), BG_INK_DIM}};
         if (finding->gated)
             cells[VERDICT] = verdict_cell(arena, finding->verdict, finding->status);
-        add_finding(grid, cells, finding);
+        add_finding(grid, cells, finding, i + 1 < shown.count ? shown.items[i + 1] : NULL);
     }
 
     bg_strings remarks = bg_digest_remarks(&t->digest, arena, result);

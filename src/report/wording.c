@@ -114,6 +114,16 @@ const char *bg_say_method(const bg_finding *finding)
     return NULL;
 }
 
+const char *bg_say_reason(bg_arena *arena, const bg_finding *finding)
+{
+    if (!finding || !finding->gated || !finding->reason)
+        return NULL;
+    /* An acceptance's is in the user's words, which could be taken for the gate's. */
+    return finding->verdict == BG_VERDICT_ACCEPTED
+               ? bg_format(arena, "reason given: %s", finding->reason)
+               : finding->reason;
+}
+
 const char *bg_say_cause(bg_arena *arena, const bg_result *result)
 {
     return result->cause ? bg_format(arena, "caused by stage %s", result->cause) : NULL;
@@ -152,7 +162,7 @@ const char *bg_result_summary(bg_arena *arena, const bg_result *result)
     add_part(&grounds, "; ", "", message.count ? message.items[0] : NULL);
     if (headline) {
         add_part(&grounds, "; ", "", bg_say_finding(arena, headline));
-        add_part(&grounds, "; ", "", headline->reason);
+        add_part(&grounds, "; ", "", bg_say_reason(arena, headline));
     }
     add_part(&grounds, "; ", "", bg_say_cause(arena, result));
 
@@ -184,7 +194,7 @@ bg_strings bg_result_story(bg_arena *arena, const bg_report *report, const bg_re
         bg_text line = {.arena = arena};
         bg_text_addf(&line, "%s: %s", bg_say_verdict(arena, finding->verdict, finding->status),
                      bg_say_finding(arena, finding));
-        add_part(&line, "; ", "", finding->reason);
+        add_part(&line, "; ", "", bg_say_reason(arena, finding));
         add_lines(arena, &story, "", line.data);
     }
     BG_EACH(const char *, note, result->notes)

@@ -25,6 +25,8 @@ const char *bg_say_background(bg_arena *arena, const bg_finding *finding);
 const char *bg_say_verdict(bg_arena *arena, bg_verdict verdict, bg_status status);
 /* A caveat on how the finding was judged, or NULL. */
 const char *bg_say_method(const bg_finding *finding);
+/* What the ratio alone does not say, or NULL. */
+const char *bg_say_reason(bg_arena *arena, const bg_finding *finding);
 /* The stage behind a pipeline's change, or NULL. */
 const char *bg_say_cause(bg_arena *arena, const bg_result *result);
 

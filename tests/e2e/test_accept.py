@@ -171,3 +171,13 @@ def test_the_printed_commands_repeat_the_options_that_bear_on_the_verdict(repo):
                        code=1)
     assert report["results"][0]["reproduce"].endswith(" --runs 4 --max-time 9s --strict")
     assert " --filter '*/a' --runs 4 --max-time 9s --reason" in report["accept"]
+
+
+@pytest.mark.parametrize("format, once", [("markdown", True), ("junit", False), ("tap", False)])
+def test_the_reason_is_labelled_as_the_users(repo, format, once):
+    branched(repo, {"a": {"time": 100, "peak_heap": 10 << 20}})
+    script(repo, {"a": {"time": 200, "peak_heap": 20 << 20}})
+    done = repo.gate(*ACCEPT, f"--{format}", "-")
+    labelled = "reason given: Checksums are verified"
+    assert done.stderr.count(labelled) == done.stderr.count("Checksums") == 1
+    assert done.stdout.count(labelled) == (1 if once else done.stdout.count("Checksums")) > 0
