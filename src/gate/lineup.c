@@ -35,14 +35,34 @@ static int no_baseline(const muster *m, bg_error *err)
                    bg_join(arena, others, ", "));
 }
 
+/* A sparse checkout may leave the baselines out, which is not to have deleted them. */
+static int find_heads_shelf(bg_shelf *out, const muster *m, bg_error *err)
+{
+    const bg_project *project = &m->session->project;
+    *out = (bg_shelf){m->agenda->head, m->chapter->head.name};
+    const char *folder = bg_baseline_folder(project, out->suite);
+    const char *tracked = bg_project_tracked_path(project, folder);
+    const char *commit = bg_repo_head(project->repo);
+    if (out->commit || !tracked || !commit || bg_exists(folder))
+        return 0;
+    bg_strings committed, files = {0};
+    if (bg_repo_list(&committed, project->repo, commit, tracked, err) < 0 ||
+        (committed.count && bg_repo_files(&files, project->repo, NULL, err) < 0))
+        return -1;
+    BG_EACH(const char *, path, files)
+        if (bg_path_within(*path, tracked))
+            out->commit = commit;
+    return 0;
+}
+
 static int load_baselines(const muster *m, bg_error *err)
 {
     bg_lineup *lineup = m->lineup;
     const bg_project *project = &m->session->project;
     const char *machine = lineup->platform.machine.name;
-    bg_shelf base = {m->agenda->base, m->chapter->base_name};
-    bg_shelf head = {m->agenda->head, m->chapter->head.name};
-    if (bg_amendments_load(&lineup->amendments, project, base, head, err) < 0)
+    bg_shelf base = {m->agenda->base, m->chapter->base_name}, head;
+    if (find_heads_shelf(&head, m, err) < 0 ||
+        bg_amendments_load(&lineup->amendments, project, base, head, err) < 0)
         return -1;
     if (lineup->amendments.abandoned)
         warn(m, bg_format(project->arena,

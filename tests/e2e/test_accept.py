@@ -181,3 +181,12 @@ def test_the_reason_is_labelled_as_the_users(repo, format, once):
     labelled = "reason given: Checksums are verified"
     assert done.stderr.count(labelled) == done.stderr.count("Checksums") == 1
     assert done.stdout.count(labelled) == (1 if once else done.stdout.count("Checksums")) > 0
+
+
+def test_an_acceptance_holds_in_a_sparse_checkout_that_leaves_it_out(repo):
+    regress(repo)
+    repo.gate(*ACCEPT)
+    repo.commit()
+    repo.git("sparse-checkout", "set", "suites")
+    assert not (repo.path / "baselines").exists()
+    assert verdicts(repo.json("check", "--strict")) == ACCEPTED
