@@ -232,6 +232,12 @@ static int draw_up_agenda(checker *c, bg_error *err)
                      (bg_base_request){request->against, request->base, agenda->head}, err) < 0)
         return -1;
 
+    if (base.is_head)
+        BG_PUSH(project->arena, &c->report->warnings,
+                bg_format(project->arena,
+                          "%s contains head, so head was compared with itself; pass --against "
+                          "the commit before the change",
+                          request->base));
     agenda->base = c->report->base.commit = base.commit;
     c->report->base.reason = base.reason;
     c->report->head.commit = agenda->head ? agenda->head : bg_repo_head(project->repo);

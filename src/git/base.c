@@ -97,7 +97,7 @@ static branch default_branch(const inquiry *ask)
 
 static int choose(bg_base *out, const char *commit, const char *reason)
 {
-    *out = (bg_base){commit, reason};
+    *out = (bg_base){.commit = commit, .reason = reason};
     return 0;
 }
 
@@ -288,7 +288,7 @@ int bg_find_base(bg_base *out, bg_repo *repo, bg_base_request request, bg_error 
 {
     bg_arena *arena = repo->arena;
     if (request.against) {
-        out->reason = bg_format(arena, "--against %s", request.against);
+        *out = (bg_base){.reason = bg_format(arena, "--against %s", request.against)};
         return bg_repo_resolve(&out->commit, repo, request.against, err);
     }
     inquiry ask = {
@@ -307,7 +307,12 @@ int bg_find_base(bg_base *out, bg_repo *repo, bg_base_request request, bg_error 
         return infer(out, &ask, err);
 
     branch other = {.name = request.base, .shown = request.base};
-    if (bg_repo_resolve(&other.tip, repo, request.base, err) < 0)
+    if (bg_repo_resolve(&other.tip, repo, request.base, err) < 0 ||
+        choose_merge_base(out, &ask, other, err) < 0)
         return -1;
-    return choose_merge_base(out, &ask, other, err);
+    bool same = bg_equal(out->commit, ask.head), dirty = false;
+    if (same && ask.is_working_tree && bg_is_dirty(&dirty, repo, err) < 0)
+        return -1;
+    out->is_head = same && !dirty;
+    return 0;
 }

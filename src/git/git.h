@@ -101,6 +101,7 @@ typedef struct {
 typedef struct {
     const char *commit;
     const char *reason; /* "merge-base with origin/main" */
+    bool is_head;       /* --base led to head itself, with nothing changed since */
 } bg_base;
 
 /* Chooses the commit that a change is judged against, as docs/base.md describes. */

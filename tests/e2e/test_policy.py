@@ -188,3 +188,11 @@ def test_deleting_the_baselines_is_pointed_out(repo):
     branched(repo, {"a": 100}, record=True)
     repo.git("rm", "-rq", "baselines")
     assert "leaves the baselines of core behind" in repo.json("check")["warnings"][0]
+
+
+def test_a_base_that_is_head_itself_is_pointed_out(repo):
+    branched(repo, {"a": 100})
+    land(repo, {"a": 200})
+    assert "compared with itself" in repo.json("check", "--base", "main")["warnings"][0]
+    script(repo, {"a": 201})
+    repo.gate("check", "--base", "main", "--strict")
