@@ -127,18 +127,24 @@ static bool was_expected(const bg_result *result)
 
 void bg_report_conclude(bg_report *report)
 {
-    bool compared = false, expected = false;
+    bool compared = false, expected = false, measured = false, skipped = false;
     report->status = report->warnings.count ? BG_STATUS_WARN : BG_STATUS_PASS;
     BG_EACH(const bg_result, result, report->results) {
         if (result->status > report->status)
             report->status = result->status;
         compared = compared || bg_result_was_compared(result);
+        measured = measured || result->findings.count;
+        skipped = skipped || result->verdict == BG_VERDICT_SKIPPED;
         expected = expected || was_expected(result);
     }
+    /* A change may remove a suite and leave the others' inputs alone. */
+    expected = expected && (measured || !skipped);
     /* One shard cannot know what the others compared; merging them asks again. */
     if (expected && !compared && !report->error && report->shard.count < 2)
-        report->error = "nothing was compared: no benchmark has results on both sides. Keep one "
-                        "benchmark's name and command working across the change";
+        report->error =
+            "nothing was compared: no benchmark has results on both sides. Keep one "
+            "benchmark's name and command working across the change; if the base is broken, "
+            "pass --against a commit that is not";
     if (report->error)
         report->status = BG_STATUS_ERROR;
 }

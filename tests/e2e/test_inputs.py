@@ -86,3 +86,10 @@ def test_recording_again_is_measured_for_what_it_absorbs(repo, mode, verdict):
     assert verdicts(repo.json("check")) == SKIPPED
     repo.gate("record")
     assert verdicts(repo.json("check", "--strict", code=1)) == {"micro/a": verdict}
+
+
+def test_removing_a_suite_only_warns_where_the_rest_is_skipped(repo):
+    repo.write("suites/old.yaml", SUITE.replace("micro", "old"))
+    start(repo, "[src]")
+    repo.git("rm", "-q", "suites/old.yaml")
+    assert verdicts(repo.json("check")) == SKIPPED | {"old": "missing"}
