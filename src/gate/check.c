@@ -132,14 +132,18 @@ static bool is_ours(const checker *c, const bg_item *item)
     return item->shard == c->request->shard;
 }
 
+static const bg_suite_file *latest_file(const bg_chapter *chapter)
+{
+    return chapter->head.file ? chapter->head.file : chapter->base.file;
+}
+
 static int work_through(bg_run *measured, const checker *c, const bg_chapter *chapter,
                         const bg_lineup *lineup, bg_error *err)
 {
-    const bg_suite_file *suite = chapter->head.file;
+    const bg_suite_file *suite = latest_file(chapter);
     const char *name = chapter->head.name;
-    const bg_run *recorded =
-        suite ? split_by_owner(c->session->arena, suite, lineup->recorded) : NULL;
-    const bg_run *next = suite ? split_by_owner(c->session->arena, suite, lineup->next) : NULL;
+    const bg_run *recorded = split_by_owner(c->session->arena, suite, lineup->recorded);
+    const bg_run *next = split_by_owner(c->session->arena, suite, lineup->next);
     BG_EACH(const bg_item, item, chapter->items) {
         if (!is_ours(c, item))
             continue;
@@ -177,9 +181,9 @@ static int check_chapter(bg_recordings *measured, const checker *c, const bg_cha
                          bg_error *err)
 {
     bg_session *session = c->session;
-    const bg_suite_file *head = chapter->head.file ? chapter->head.file : chapter->base.file;
     bg_lineup lineup = {
-        .mode = c->agenda.mode ? c->agenda.mode : bg_mode_for(chapter->precedent, head),
+        .mode =
+            c->agenda.mode ? c->agenda.mode : bg_mode_for(chapter->precedent, latest_file(chapter)),
     };
     bool has_work = false;
     BG_EACH(const bg_item, item, chapter->items)
