@@ -14,8 +14,19 @@ static bool is_counted(const char *metric)
     return false;
 }
 
+/* llama-bench averages its times and its rates apart, so one slow run can set them at odds. */
+static bool is_llama_mean_time(const bg_measurement *owner, const char *metric)
+{
+    const bg_property *harness = bg_property_find(owner->details, "harness");
+    return bg_equal(metric, "time") && harness && bg_equal(harness->value, "llama-bench") &&
+           bg_metric_find(owner, "tokens_per_second") &&
+           !bg_metric_find(owner, metric)->samples.count;
+}
+
 static bool is_main_figure(const bg_measurement *owner, const char *metric)
 {
+    if (is_llama_mean_time(owner, metric))
+        return false;
     return bg_equal(metric, bg_main_figure(owner)->name) || bg_equal(metric, "tokens_per_second");
 }
 

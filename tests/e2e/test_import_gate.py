@@ -71,6 +71,13 @@ def test_llama_tests_pair_although_their_names_differ(repo, mode):
     assert "gpu_info differs" in json.dumps(report)
 
 
+def test_llamas_mean_time_does_not_overrule_its_rate(folder):
+    for name, time, rate in (("old", 100, 50), ("outlier", 140, 51), ("slow", 130, 38)):
+        folder.write(name, json.dumps([{"n_gen": 8, "avg_ns": time, "avg_ts": rate}]))
+    assert verdicts(folder.json("compare", "old", "outlier")) == {"tg8": "unchanged"}
+    assert verdicts(folder.json("compare", "old", "slow", code=1)) == {"tg8": "regressed"}
+
+
 def test_a_stale_output_file_is_an_error(repo):
     repo.write(".gitignore", "out\n")
     repo.write("bench", "cp results out\n")
