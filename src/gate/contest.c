@@ -142,12 +142,12 @@ static void add_lost_slices(bg_score *score, bg_arena *arena, const bg_contest *
             BG_PUSH(arena, &score->results, bg_missing_result(contest->suite, old->name));
 }
 
-/* Another commit may define the benchmark as a pipeline or a harness, which cannot be raced. */
+/* Another commit may define the benchmark as a pipeline or in slices, which cannot be raced. */
 static bool can_race(const bg_contest *contest)
 {
     for (size_t arm = 0; arm < BG_ARMS; arm++) {
         const bg_benchmark *own = contest->subjects[arm].benchmark;
-        if (own && (own->format || own->stages.count > 1))
+        if (own && (bg_equal(own->format, "benchgate") || own->stages.count > 1))
             return false;
     }
     return true;

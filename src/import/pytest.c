@@ -20,6 +20,14 @@ static void read_head(bg_import *import, const cJSON *head)
         bg_property_set(import->arena, &import->context, (bg_property){"cpu", brand, false});
 }
 
+static void add_times(bg_import *import, bg_measurement *measurement, const cJSON *stats,
+                      const char *metric)
+{
+    bg_figure figure = bg_standard_figure(metric, BG_SECOND);
+    bg_set_summary(import, measurement, figure, bg_get_number(import->reader, stats, "mean"));
+    bg_add_samples(import, measurement, figure, bg_get_numbers(import->reader, stats, "data"));
+}
+
 static void read_record(bg_import *import, const cJSON *benchmark)
 {
     static const char *const details[] = {"group", NULL};
@@ -30,9 +38,10 @@ static void read_record(bg_import *import, const cJSON *benchmark)
     bg_keep_members(import, &measurement->details, benchmark, details);
 
     const cJSON *stats = bg_get_object(reader, benchmark, "stats");
-    bg_figure time = bg_standard_figure("time", BG_SECOND);
-    bg_set_summary(import, measurement, time, bg_get_number(reader, stats, "mean"));
-    bg_add_samples(import, measurement, time, bg_get_numbers(reader, stats, "data"));
+    const char *timer = bg_peek_string(bg_member(benchmark, "options"), "timer");
+    add_times(import, measurement, stats, "time");
+    if (bg_equal(timer, "process_time") || bg_equal(timer, "thread_time"))
+        add_times(import, measurement, stats, "cpu_time");
     if (bg_get_flag(reader, benchmark, "has_error"))
         bg_mark_failed(import, measurement, "the test raised an exception");
 }

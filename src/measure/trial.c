@@ -40,6 +40,8 @@ static bg_job ordered_job(const bg_trial *trial, bg_arena *arena, const bg_comma
         BG_PUSH(arena, &settings, bg_format(arena, BG_SLICE_NAME_VARIABLE "=%s", order.slice_name));
     bg_job job = job_for(trial, arena, command, settings);
     job.seat = order.seat;
+    job.pinned = order.raced;
+    job.capture = trial->benchmark->format && !trial->benchmark->output;
     return job;
 }
 
@@ -146,26 +148,38 @@ static int read_results(bg_run *out, const bg_trial *trial, bg_arena *arena,
     return status == 0 && out->cut_off ? bg_fail(err, "%s", out->cut_off) : status;
 }
 
-static int run_harness(bg_sample *out, bg_trial *trial, bg_arena *arena, bg_order order,
-                       bg_error *err)
+/* The wall time of arms that share a core would count each other's work. */
+static int use_cpu_time(bg_run *reported, bg_error *err)
+{
+    BG_EACH(bg_measurement, each, reported->measurements) {
+        bg_metric *time = bg_metric_find(each, "time");
+        const bg_metric *cpu = bg_metric_find(each, "cpu_time");
+        if (time && !cpu)
+            return bg_fail(err,
+                           "'%.200s' has no CPU time, which `pairing: concurrent` compares; give "
+                           "pytest --benchmark-timer=time.process_time, or pair it sequentially",
+                           each->name);
+        if (time) {
+            time->value = cpu->value;
+            time->samples = cpu->samples;
+        }
+    }
+    return 0;
+}
+
+static void take_report(bg_sample *out, const bg_trial *trial, bg_arena *arena, bg_order order,
+                        bg_execution outcome, int64_t started)
 {
     const bg_benchmark *benchmark = trial->benchmark;
-    const bg_command *command = &benchmark->stages.items[0].run;
-    bg_job job = ordered_job(trial, arena, command, order);
-    job.capture = !benchmark->output;
-    int64_t started = benchmark->output ? next_file_time() : 0;
-    bg_execution outcome;
-    if (bg_launch(&outcome, arena, &trial->launcher, &job, 1, err) < 0)
-        return -1;
-
     bg_run reported = {0};
-    bg_error unreadable;
+    bg_error unusable;
     if (!outcome.failure &&
-        read_results(&reported, trial, arena, &outcome, started, &unreadable) < 0)
+        (read_results(&reported, trial, arena, &outcome, started, &unusable) < 0 ||
+         (order.raced && use_cpu_time(&reported, &unusable) < 0)))
         outcome.failure = bg_format(
             arena, "gave no usable results: %s", /* with no path of this machine's */
-            bg_replace(arena, unreadable.message, bg_format(arena, "%s/", trial->root), ""));
-    note_failure(out, arena, NULL, command, &outcome);
+            bg_replace(arena, unusable.message, bg_format(arena, "%s/", trial->root), ""));
+    note_failure(out, arena, NULL, &benchmark->stages.items[0].run, &outcome);
     out->stages = NULL;
     BG_EACH(const bg_measurement, listed, reported.measurements)
         if (listed->in_process && !listed->metrics.count && bg_equal(order.slice, BG_SLICE_LIST))
@@ -173,6 +187,17 @@ static int run_harness(bg_sample *out, bg_trial *trial, bg_arena *arena, bg_orde
     bool timed = !order.slice_name || bg_equal(order.slice, BG_SLICE_TIME);
     if (!out->failure)
         bg_figures_reported(&out->run, arena, benchmark, &reported, timed ? &outcome : NULL);
+}
+
+static int run_harness(bg_sample *out, bg_trial *trial, bg_arena *arena, bg_order order,
+                       bg_error *err)
+{
+    bg_job job = ordered_job(trial, arena, &trial->benchmark->stages.items[0].run, order);
+    int64_t started = trial->benchmark->output ? next_file_time() : 0;
+    bg_execution outcome;
+    if (bg_launch(&outcome, arena, &trial->launcher, &job, 1, err) < 0)
+        return -1;
+    take_report(out, trial, arena, order, outcome, started);
     return 0;
 }
 
@@ -205,25 +230,28 @@ int bg_trials_race(bg_sample *out, bg_trial *const *trials, size_t count, bg_are
     bg_launcher **launchers = BG_NEW(arena, bg_launcher *, count);
     bg_job *jobs = BG_NEW(arena, bg_job, count);
     bg_execution *outcomes = BG_NEW(arena, bg_execution, count);
+    int64_t started = 0;
+    order.raced = true;
     for (size_t i = 0; i < count; i++) {
         if (prepare(&out[i], trials[i], arena, err) < 0)
             return -1;
-        const bg_command *command = &trials[i]->benchmark->stages.items[0].run;
         launchers[i] = trials[i]->launcher;
-        jobs[i] = ordered_job(trials[i], arena, command, order);
-        jobs[i].pinned = true;
+        jobs[i] = ordered_job(trials[i], arena, &trials[i]->benchmark->stages.items[0].run, order);
         jobs[i].timeout *= (double)count;
+        started = trials[i]->benchmark->output ? next_file_time() : started;
     }
     if (bg_launch(outcomes, arena, launchers, jobs, count, err) < 0)
         return -1;
 
     for (size_t i = 0; i < count; i++) {
+        const bg_benchmark *benchmark = trials[i]->benchmark;
         outcomes[i].wall = outcomes[i].cpu;
         outcomes[i].queued = NAN;
         out[i].stages[0] = outcomes[i];
-        if (!out[i].failure)
-            note_failure(&out[i], arena, NULL, &trials[i]->benchmark->stages.items[0].run,
-                         &outcomes[i]);
+        if (!out[i].failure && benchmark->format)
+            take_report(&out[i], trials[i], arena, order, outcomes[i], started);
+        else if (!out[i].failure)
+            note_failure(&out[i], arena, NULL, &benchmark->stages.items[0].run, &outcomes[i]);
     }
     return 0;
 }

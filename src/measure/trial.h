@@ -31,13 +31,14 @@ typedef struct {
     const char *slice, *slice_name; /* for a program on the C library; see harness/protocol.h */
     size_t padding;                 /* bytes of environment, which shift the stack */
     size_t seat;                    /* as in bg_job */
+    bool raced;                     /* set by bg_trials_race() */
 } bg_order;
 
 /* Each of these reports a command's failure in *out. Errors are those of bg_launch(). */
 int bg_trial_open(bg_sample *out, bg_trial *trial, bg_arena *arena, const bg_host *host,
                   bg_subject subject, bg_error *err);
 int bg_trial_time(bg_sample *out, bg_trial *trial, bg_arena *arena, bg_order order, bg_error *err);
-/* Runs single commands all at once on one core, where CPU time stands for time. */
+/* Runs single commands or harnesses all at once on one core, where CPU time stands for time. */
 int bg_trials_race(bg_sample *out, bg_trial *const *trials, size_t count, bg_arena *arena,
                    bg_order order, bg_error *err);
 /* An untimed run under the heap counter. It does not fail: what cannot be counted gets a note. */

@@ -176,10 +176,36 @@ static int read_format(bg_benchmark *out, bg_reader *reader, const bg_field *for
     return 0;
 }
 
-static int check_combination(bg_reader *reader, const bg_node *map, bool concurrent)
+static bool reports_cpu_time(const char *format)
+{
+    return bg_equal(format, "gbench") || bg_equal(format, "hyperfine") ||
+           bg_equal(format, "pytest-benchmark");
+}
+
+static int check_pairing(const bg_benchmark *benchmark, bg_reader *reader, const bg_node *map)
 {
     const bg_field *stages = bg_node_find(map, "stages"), *format = bg_node_find(map, "format");
-    const bg_field *output = bg_node_find(map, "output"), *other = stages ? stages : format;
+    if (!benchmark->concurrent)
+        return 0;
+    unsigned line = bg_node_find(map, "pairing")->key->at.line;
+    if (stages)
+        return bg_reject(reader, stages->key,
+                         "'stages' cannot go with `pairing: concurrent` (line %u), which times one "
+                         "command; give this benchmark `pairing: sequential`",
+                         line);
+    if (format && !reports_cpu_time(benchmark->format))
+        return bg_reject(reader, format->key,
+                         "`pairing: concurrent` (line %u) compares CPU time, which only gbench, "
+                         "hyperfine and pytest-benchmark report; give this benchmark `pairing: "
+                         "sequential`",
+                         line);
+    return 0;
+}
+
+static int check_combination(bg_reader *reader, const bg_node *map)
+{
+    const bg_field *stages = bg_node_find(map, "stages"), *format = bg_node_find(map, "format");
+    const bg_field *output = bg_node_find(map, "output");
     if (stages && bg_node_find(map, "run"))
         return bg_reject(reader, stages->key,
                          "a benchmark has either 'run' or 'stages'; make the command a stage");
@@ -190,11 +216,6 @@ static int check_combination(bg_reader *reader, const bg_node *map, bool concurr
     if (output && !format)
         return bg_reject(reader, output->key,
                          "'output' says where a harness writes its results; add its 'format'");
-    if (concurrent && other)
-        return bg_reject(reader, other->key,
-                         "'%s' cannot go with `pairing: concurrent` (line %u), which times one "
-                         "command; give this benchmark `pairing: sequential`",
-                         other->key->text, bg_node_find(map, "pairing")->key->at.line);
     return 0;
 }
 
@@ -203,9 +224,9 @@ int bg_take_benchmark(bg_benchmark *out, bg_reader *reader, const bg_node *map)
     const bg_field *stages = bg_node_find(map, "stages"), *format = bg_node_find(map, "format");
     const bg_field *items = bg_node_find(map, "items");
     reader->has_harness = format != NULL;
-    if (bg_take_settings(out, reader, map) < 0 ||
-        check_combination(reader, map, out->concurrent) < 0 ||
+    if (bg_take_settings(out, reader, map) < 0 || check_combination(reader, map) < 0 ||
         (format && read_format(out, reader, format, bg_node_find(map, "output")) < 0) ||
+        check_pairing(out, reader, map) < 0 ||
         (items && read_positive(&out->items, reader, items, BG_PLAIN_NUMBER) < 0))
         return -1;
     return stages ? read_stages(out, reader, stages) : add_stage(out, reader, map, NULL);

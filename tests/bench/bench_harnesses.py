@@ -90,8 +90,15 @@ PROGRAMS = {
     """},
 }
 
+# What the documented suite is worth: the same one, with pytest-benchmark's own timer and in turns.
+SEQUENTIAL = "pytest-sequential"
+PROGRAMS[SEQUENTIAL] = PROGRAMS["pytest-benchmark"]
+
 
 def documented_suite(harness):
+    if harness == SEQUENTIAL:
+        return re.sub(r"--benchmark-timer=\S+ |pairing: concurrent", "",
+                      documented_suite("pytest-benchmark"))
     suites = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/harnesses.md").read_text(), re.DOTALL)
     return next(suite for suite in suites if f"format: {harness}\n" in suite)
 

@@ -98,6 +98,37 @@ def test_stale_results_in_criterions_folder_are_missing(repo):
     assert verdicts(repo.json("check")) == {"x/a": "unchanged", "x/b": "missing"}
 
 
+def pytest_result(timer, seconds):
+    return {"benchmarks": [{"name": "a", "options": {"timer": timer}, "stats": {"mean": seconds}}]}
+
+
+def test_concurrent_harnesses_are_judged_by_cpu_time(repo):
+    def times(wall, cpu):
+        return {"benchmarks": [{"name": "a", "real_time": wall, "cpu_time": cpu}]}
+
+    set_up(repo, "gbench", times(200, 100), more="pairing: concurrent")
+    script(repo, times(400, 101))
+    assert verdicts(repo.json("check")) == {"x/a": "unchanged"}
+    script(repo, times(200, 130))
+    time = by_name(repo.json("check", code=1))["x/a"]["metrics"]["time"]
+    assert (time["base"], time["head"], time["verdict"]) == (100, 130, "regressed")
+
+
+def test_concurrent_pytest_needs_its_cpu_timer_and_a_fresh_file(repo):
+    repo.write(".gitignore", "out\n")
+    repo.write("bench", "cp results out\n")
+    set_up(repo, "pytest-benchmark", pytest_result("process_time", 1), run="sh bench",
+           more="output: out, pairing: concurrent")
+    script(repo, pytest_result("process_time", 1.3))
+    assert verdicts(repo.json("check", code=1)) == {"x/a": "regressed"}
+    script(repo, pytest_result("perf_counter", 1))
+    assert "--benchmark-timer=time.process_time" in repo.gate("check", code=2).stdout
+
+    script(repo, pytest_result("process_time", 1))
+    repo.write("bench", "[ -e once ] || cp results out; touch once\n")  # in the warm-up alone
+    assert "stale" in json.dumps(repo.json("check", code=2))
+
+
 def test_cut_off_output_is_an_error(repo):
     text = fixture("llama.json")
     set_up(repo, "llama-bench", text)
