@@ -25,12 +25,44 @@ static bool is_digits(const char *word)
     return *word && !word[strspn(word, "0123456789")];
 }
 
+/* Past the number that starts the text and the blanks after it; NULL where none does. */
+static const char *after_number(const char *text, const char *characters)
+{
+    const char *end = text + strspn(text, characters);
+    return end > text && (!*end || isblank((unsigned char)*end)) ? bg_skip_blanks(end) : NULL;
+}
+
 /* Whether the text starts with a count of iterations, a value and a unit. */
 static bool starts_figures(const char *text)
 {
-    const char *count = bg_skip_blanks(text), *gap = count + strspn(count, "0123456789");
-    const char *value = bg_skip_blanks(gap), *end = value + strspn(value, "0123456789.eE+-");
-    return gap > count && value > gap && end > value && isblank((unsigned char)*end);
+    static const char decimal[] = "0123456789.eE+-";
+    const char *value = after_number(bg_skip_blanks(text), "0123456789");
+    const char *unit = value ? after_number(value, decimal) : NULL;
+    return unit && *unit && !after_number(unit, decimal);
+}
+
+/* Where the figures are in a line, which may start with a benchmark's chatter; or NULL. */
+static char *find_figures(char *line)
+{
+    if (starts_figures(line))
+        return strchr(line, '/') || !strstr(line, ": ") ? line : NULL;
+    char *tab = strstr(line, " ns/op");
+    tab = tab ? memrchr(line, '\t', (size_t)(tab - line)) : NULL;
+    return tab && tab > line && starts_figures(tab - 1) ? tab - 1 : NULL;
+}
+
+/* Likewise for a name. Go pads it and adds a tab, which tells it from "Benchmark starting". */
+static char *find_name(char *line)
+{
+    char *name = strstr(line, "Benchmark");
+    if (!name || !is_name(name))
+        return NULL;
+    const char *gap = name + strcspn(name, " \t"), *next = bg_skip_blanks(gap);
+    if (name > line)
+        return memchr(gap, '\t', (size_t)(next - gap)) ? name : NULL;
+    if (gap == name + strlen("Benchmark"))
+        return starts_figures(next) ? name : NULL;
+    return *gap != ' ' || next > gap + 1 || starts_figures(next) ? name : NULL;
 }
 
 static bool owns_line(char *line)
@@ -158,21 +190,20 @@ static void read_line(bg_import *import, char *line, bool unfinished)
     go_state *state = import->state;
     state->pending.arena = import->scratch;
     line = bg_trim(line);
-    if (is_name(line)) {
+    char *name = find_name(line);
+    if (name) {
         state->pending.size = 0;
-        bg_text_add(&state->pending, bg_next_word(&line));
-        line = bg_trim(line);
-        if (bg_equal(state->pending.data, "Benchmark") && !starts_figures(line)) /* prose */
-            state->pending.size = 0;
+        bg_text_add(&state->pending, bg_next_word(&name));
+        line = bg_trim(name);
     }
 
     char *failure = strstr(line, "--- FAIL: Benchmark");
-    bool figures = state->pending.size && starts_figures(line);
+    char *figures = state->pending.size ? find_figures(line) : NULL;
     if (state->pending.size && unfinished && !is_verdict(line) && !failure &&
         !(figures && ends_whole(state, line))) {
         bg_mark_cut_off(import);
-    } else if (figures && (strchr(line, '/') || !strstr(line, ": "))) {
-        read_figures(import, line);
+    } else if (figures) {
+        read_figures(import, figures);
     } else if (failure) {
         failure += strlen("--- FAIL: ");
         fail(import, bg_next_word(&failure), "the benchmark failed");

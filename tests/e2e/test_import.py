@@ -250,6 +250,18 @@ def test_every_way_that_go_fails_is_one_error(folder, ending, name):
     assert [each for each in found if "error" in found[each]] == [name]
 
 
+@pytest.mark.parametrize("printed", [
+    "BenchmarkB-8 \t10 20 30\n      10\t 7 ns/op",
+    "BenchmarkB-8 \tBenchmark starting\nBenchmarkHelper is ready\n      10\t 7 ns/op",
+    "..BenchmarkB-8 \t...      10\t 7 ns/op",
+    "BenchmarkB-8 \tstep 1100000000\t 7 ns/op",
+    "BenchmarkB\n    b_test.go:9: BenchmarkC 10 5 ns/op\nBenchmarkB-8 \t10\t7 ns/op",
+])
+def test_what_a_go_benchmark_prints_is_not_taken_for_its_result(folder, printed):
+    assert figures(read(folder, f"BenchmarkA-8 \t10\t5 ns/op\n{printed}\nPASS\n")) == {
+        "BenchmarkA-8": {"time": 5}, "BenchmarkB-8": {"time": 7}}
+
+
 def test_criterions_folder(folder):
     sample = {"iters": [1, 2, 4], "times": [10, 40, 120]}
     folder.write("c/a_b/new/sample.json", json.dumps(sample))
