@@ -12,6 +12,7 @@ typedef struct {
     bg_map higher;       /* from a unit to whether a "Unit" line says that higher is better */
     const char *failed;  /* the latest failure in this package, or NULL */
     bool open;           /* `go test` has printed its heading, but not its verdict */
+    bg_text printed;     /* under -json: what events have given of a line that is not yet whole */
 } go_state;
 
 static bool is_name(const char *word)
@@ -65,7 +66,7 @@ static char *find_name(char *line)
     return *gap != ' ' || next > gap + 1 || starts_figures(next) ? name : NULL;
 }
 
-static bool owns_line(char *line)
+static bool owns_text(char *line)
 {
     if (strstr(line, "--- FAIL: Benchmark") || bg_after(line, "goarch: "))
         return true;
@@ -185,7 +186,7 @@ static void read_unit(bg_import *import, char *line)
 }
 
 /* The name is printed first, so what a benchmark prints comes between it and its figures. */
-static void read_line(bg_import *import, char *line, bool unfinished)
+static void read_text(bg_import *import, char *line, bool unfinished)
 {
     go_state *state = import->state;
     state->pending.arena = import->scratch;
@@ -218,6 +219,52 @@ static void read_line(bg_import *import, char *line, bool unfinished)
     } else {
         read_setting(import, line);
     }
+}
+
+/* With -json, the same text comes in pieces, each the "Output" of an event on a line of its own. */
+static bool is_event(const char *line)
+{
+    return *bg_skip_blanks(line) == '{' && strstr(line, "\"Action\"");
+}
+
+static bool owns_line(char *line)
+{
+    if (!is_event(line))
+        return owns_text(line);
+    cJSON *event = cJSON_Parse(line);
+    char *output = cJSON_GetStringValue(bg_member(event, "Output"));
+    bool owned = output && owns_text(output);
+    cJSON_Delete(event);
+    return owned;
+}
+
+static void read_output(bg_import *import, const char *output)
+{
+    bg_text *printed = &((go_state *)import->state)->printed;
+    printed->arena = import->scratch;
+    for (const char *end; (end = strchr(output, '\n')); output = end + 1) {
+        bg_text_add_bytes(printed, output, (size_t)(end + 1 - output));
+        read_text(import, printed->data, false);
+        printed->size = 0;
+    }
+    bg_text_add(printed, output);
+}
+
+static void read_line(bg_import *import, char *line, bool unfinished)
+{
+    if (!is_event(line) && !(unfinished && bg_after(line, "{\""))) {
+        read_text(import, line, unfinished); /* among events too, as when a build fails */
+        return;
+    }
+    cJSON *event = cJSON_Parse(line);
+    const char *output = bg_peek_string(event, "Output");
+    if (output)
+        read_output(import, output);
+    else if (!event && unfinished)
+        bg_mark_cut_off(import);
+    else if (!event)
+        bg_reject(import->reader, "this event is not valid JSON; run go test -json again");
+    cJSON_Delete(event);
 }
 
 /* The digits after a name's last hyphen, or "1", which Go leaves out. */
@@ -268,6 +315,8 @@ static void qualify_names(bg_import *import)
 static void finish(bg_import *import)
 {
     const go_state *state = import->state;
+    if (state->printed.size)
+        read_text(import, state->printed.data, true);
     size_t higher;
     BG_EACH(bg_measurement, measurement, import->run->measurements)
         BG_EACH(bg_metric, metric, measurement->metrics)
@@ -302,7 +351,7 @@ const char *bg_go_identity(bg_arena *arena, const bg_measurement *measurement)
 
 const bg_input_format bg_go_format = {
     .name = "go",
-    .advice = "give it the output of go test -bench=. without -json",
+    .advice = "give it the output of go test -bench=.",
     .marker = "\"Action\":\"output\"",
     .state_size = sizeof(go_state),
     .owns_line = owns_line,

@@ -11,6 +11,7 @@ FIXTURES = ROOT / "tests/fixtures/harnesses"
 FORMATS = {
     "bencher.json": "bencher", "benchgate.json": "benchgate", "criterion.jsonl": "criterion",
     "criterion.txt": "criterion", "custom.json": "custom-smaller", "gbench.json": "gbench",
+    "go.jsonl": "go",
     "go.txt": "go", "hyperfine.json": "hyperfine", "hyperfine-2.json": "hyperfine",
     "jmh.json": "jmh", "libtest.txt": "libtest", "llama-simplified.json": "llama-bench",
     "llama.csv": "llama-bench", "llama.json": "llama-bench", "llama.jsonl": "llama-bench",
@@ -136,6 +137,7 @@ def test_log_lines_between_records_are_skipped(folder):
     ("pytest.json", "test_path", 1), ("bencher.json", '"cou', 2), ("benchgate.json", '"loa', 1),
     ("go.txt", "25.5 ns/o", 1), ("go.txt", "warming 3 caches\n", 1), ("libtest.txt", "MB/s\n", 1),
     ("libtest.txt", "(+/- 0", 3), ("criterion.txt", "1.0000 ms 2.00", 2),
+    ("go.jsonl", "25.5 ns/o", 1), ("go.jsonl", 'BenchmarkParse-8         \\t"}\n', 1),
 ])
 def test_cut_off_output_gives_its_complete_records_and_a_warning(folder, name, marker, complete):
     text = fixture(name)
@@ -169,6 +171,7 @@ def own(benchmarks, version=1):
     (fixture("go.txt"), ("--to", "xml"), "--to takes"),
     (fixture("go.txt"), ("--to", "llama-simplified"), "only llama-bench's"),
     (fixture("go.txt").replace("40.00 MB/s", "4o.00 MB/s"), (), "in:7: 'BenchmarkJoin"),
+    (fixture("go.jsonl").replace('op\\n"}', "op", 1), (), "in:8: this event is not valid JSON"),
     (fixture("gbench.json").replace('"cpu_time": 3,', '"cpu_time": 3'), (), "in:16:"),
     (fixture("gbench.json").replace('"ms"', '"lightyears"'), (), "time_unit"),
     (fixture("gbench.json").replace('"real_time": 3', '"real_time": -3'), (), "is negative"),
@@ -260,6 +263,16 @@ def test_every_way_that_go_fails_is_one_error(folder, ending, name):
 def test_what_a_go_benchmark_prints_is_not_taken_for_its_result(folder, printed):
     assert figures(read(folder, f"BenchmarkA-8 \t10\t5 ns/op\n{printed}\nPASS\n")) == {
         "BenchmarkA-8": {"time": 5}, "BenchmarkB-8": {"time": 7}}
+
+
+def test_gos_events_are_its_text_however_that_is_divided(folder):
+    text = fixture("go.txt")
+    assert read(folder, fixture("go.jsonl")) == read(folder, text)
+    events = "".join(json.dumps({"Action": "output", "Output": text[at:at + 60]}) + "\n"
+                     for at in range(12, len(text), 60))
+    found = read(folder, events + "FAIL\tother [build failed]\n")
+    assert "failed to build" in found.pop("other")["error"]
+    assert figures(found) == EXPECTED["go.txt"]
 
 
 def test_criterions_folder(folder):
