@@ -1,12 +1,9 @@
 /* Google Benchmark's JSON: a row for each repetition, and further rows for their aggregates. */
+#include "import/gbench.h"
+
 #include <math.h>
 
-#include "import/format.h"
 #include "util/units.h"
-
-typedef struct {
-    const char *program;
-} gbench_state;
 
 static bool owns_json(const cJSON *head, const cJSON *row)
 {
@@ -20,10 +17,11 @@ static void read_head(bg_import *import, const cJSON *head)
     /* Not mhz_per_cpu, which is whatever the clock happened to be. */
     static const char *const keys[] = {"num_cpus", "cpu_scaling_enabled", "library_version",
                                        "library_build_type", NULL};
-    gbench_state *state = import->state;
+    bg_gbench_state *state = import->state;
     const cJSON *context = bg_member(head, "context");
     const char *program = bg_peek_string(context, "executable");
     state->program = bg_copy(import->scratch, program ? program : "");
+    state->after_heading = true;
     import->context = (bg_properties){0};
     bg_keep_members(import, &import->context, context, keys);
 }
@@ -74,7 +72,7 @@ static void add_figures(bg_import *import, bg_measurement *measurement, const cJ
 /* Two benchmarks may have one name, in one program or in two whose output was joined. */
 static bg_measurement *measurement_of(bg_import *import, const cJSON *row)
 {
-    gbench_state *state = import->state;
+    bg_gbench_state *state = import->state;
     const char *name = bg_peek_string(row, "run_name");
     name = name ? name : bg_need_string(import->reader, row, "name");
     import->buffer.size = 0;
@@ -84,33 +82,57 @@ static bg_measurement *measurement_of(bg_import *import, const cJSON *row)
     return bg_keyed_measurement(import, import->buffer.data, name);
 }
 
-static void read_record(bg_import *import, const cJSON *row)
+static bg_measurement *undecided_row(bg_import *import, const cJSON *row)
+{
+    bg_gbench_state *state = import->state;
+    const char *name = bg_need_string(import->reader, row, "name");
+    import->reader->subject = name;
+    BG_PUSH(import->scratch, &state->undecided,
+            (bg_gbench_row){{.name = name, .context = import->context},
+                            state->program,
+                            bg_get_count(import->reader, row, "iterations"),
+                            state->after_heading});
+    state->after_heading = false;
+    return &state->undecided.items[state->undecided.count - 1].figures;
+}
+
+bg_measurement *bg_gbench_add_row(bg_import *import, const cJSON *row)
 {
     static const char *const details[] = {"label", NULL};
     bool failed = bg_get_flag(import->reader, row, "error_occurred");
-    bool aggregate = bg_equal(bg_peek_string(row, "run_type"), "aggregate");
+    const char *type = bg_peek_string(row, "run_type");
+    bool aggregate = bg_equal(type, "aggregate");
     bool mean = aggregate && bg_equal(bg_peek_string(row, "aggregate_name"), "mean");
     bool fitted = bg_member(row, "big_o") || bg_member(row, "rms") ||
                   (!aggregate && bg_peek_number(row, "iterations") == 0);
     if (!failed && (fitted || (aggregate && !mean) || bg_get_flag(import->reader, row, "skipped")))
-        return;
+        return NULL;
 
-    bg_measurement *measurement = measurement_of(import, row);
+    bg_measurement *measurement = type ? measurement_of(import, row) : undecided_row(import, row);
     const char *message = bg_peek_string(row, "error_message");
     if (!measurement->details.count)
         bg_keep_members(import, &measurement->details, row, details);
     if (failed)
         bg_mark_failed(import, measurement, message && *message ? message : "it reported an error");
     else
-        add_figures(import, measurement, row, mean ? bg_set_summary : bg_add_sample);
+        add_figures(import, measurement, row, mean || !type ? bg_set_summary : bg_add_sample);
+    return measurement;
+}
+
+static void read_record(bg_import *import, const cJSON *row)
+{
+    bg_gbench_add_row(import, row);
 }
 
 const bg_input_format bg_gbench_format = {
     .name = "gbench",
     .advice = "run the program with --benchmark_format=json",
     .marker = "CPU Caches:",
-    .state_size = sizeof(gbench_state),
+    .state_size = sizeof(bg_gbench_state),
     .owns_json = owns_json,
     .read_head = read_head,
     .read_record = read_record,
+    .owns_line = bg_gbench_owns_line,
+    .read_line = bg_gbench_read_line,
+    .finish = bg_gbench_decide_rows,
 };

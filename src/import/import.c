@@ -157,7 +157,7 @@ static void read_json(reading *state)
 /* Where no object closes after the damage, the text was cut there. */
 static void judge_damage(reading *state)
 {
-    if (state->import.run->measurements.count && !strchr(state->damage, '}'))
+    if (state->format && !strchr(state->damage, '}'))
         bg_mark_cut_off(&state->import);
     else if (!strchr(state->damage, '}'))
         bg_reject(state->import.reader, "the JSON is cut off before its first complete result; "

@@ -11,7 +11,7 @@ FIXTURES = ROOT / "tests/fixtures/harnesses"
 FORMATS = {
     "bencher.json": "bencher", "benchgate.json": "benchgate", "criterion.jsonl": "criterion",
     "criterion.txt": "criterion", "custom.json": "custom-smaller", "gbench.json": "gbench",
-    "go.jsonl": "go",
+    "gbench.csv": "gbench", "gbench.txt": "gbench", "go.jsonl": "go",
     "go.txt": "go", "hyperfine.json": "hyperfine", "hyperfine-2.json": "hyperfine",
     "jmh.json": "jmh", "libtest.txt": "libtest", "llama-simplified.json": "llama-bench",
     "llama.csv": "llama-bench", "llama.json": "llama-bench", "llama.jsonl": "llama-bench",
@@ -60,6 +60,12 @@ EXPECTED = {
         "BM_Rolling_mean": {"time": 3e6, "cpu_time": 3e6},
         "BM_Brief": {"time": 2.5e8, "cpu_time": 2.5e8},
         "BM_Load": "cannot open input.bin"},
+    "gbench.txt": {
+        "BM_Sum/8": {"time": 2000, "cpu_time": 1500},
+        "BM_Rolling_mean": {"time": 3e6, "cpu_time": 3e6},
+        "BM_Fill<unsigned int, 4>": {"time": 0.75, "cpu_time": 0.5},
+        "BM_Brief": {"time": 2.5e8, "cpu_time": 2.5e8},
+        "BM_Load": "cannot open input.bin"},
     "go.txt": {
         "BenchmarkJoin/size-10-8":
             {"time": 1300, "bytes_per_second": 45e6, "allocated_bytes": 64, "allocations": 0},
@@ -90,6 +96,7 @@ EXPECTED = {
         "tests/test_text.py::test_join[2]": {"time": 2.5e8},
         "tests/test_path.py::test_join[2]": {"time": 6.25e7}},
 }
+EXPECTED["gbench.csv"] = EXPECTED["gbench.json"]
 
 
 @pytest.mark.parametrize("name", EXPECTED)
@@ -137,6 +144,7 @@ def test_log_lines_between_records_are_skipped(folder):
     ("pytest.json", "test_path", 1), ("bencher.json", '"cou', 2), ("benchgate.json", '"loa', 1),
     ("go.txt", "25.5 ns/o", 1), ("go.txt", "warming 3 caches\n", 1), ("libtest.txt", "MB/s\n", 1),
     ("libtest.txt", "(+/- 0", 3), ("criterion.txt", "1.0000 ms 2.00", 2),
+    ("gbench.txt", "0.750 ns   ", 2), ("gbench.csv", '_mean",5,3,', 1),
     ("go.jsonl", "25.5 ns/o", 1), ("go.jsonl", 'BenchmarkParse-8         \\t"}\n', 1),
 ])
 def test_cut_off_output_gives_its_complete_records_and_a_warning(folder, name, marker, complete):
@@ -164,7 +172,11 @@ def own(benchmarks, version=1):
     ("hello\n", (), "no benchmark results"),
     (b"\x1f\x8b\x08\x00\x00", (), "NUL bytes"),
     ("[]", ("--format", "jmh"), "-rf json"),
-    ("CPU Caches:\nBM_x 1 ns 1 ns 100\n", (), "--benchmark_format=json"),
+    ("CPU Caches:\nBM_x 1 1 100\n", (), "--benchmark_format=json"),
+    ("sort  12 ns  11 ns  13 ns\n", (), "no benchmark results"),
+    ("BM_x 1,500 ns 1,500 ns 100\n", (), "in:1: real_time is '1,500', which is not a plain"),
+    (fixture("gbench.csv").replace(",", ";"), (), "in:1: the columns are not separated by commas"),
+    (fixture("gbench.csv").replace(",us,", ",", 1), (), "in:2: the row has 10 complete cells"),
     (fixture("custom.json"), (), "--format custom-smaller or --format custom-bigger"),
     (fixture("go.txt"), ("--format", "gbench"), "these are go results, not gbench"),
     (fixture("go.txt"), ("--format", "gbnech"), "did you mean 'gbench'"),
@@ -273,6 +285,47 @@ def test_gos_events_are_its_text_however_that_is_divided(folder):
     found = read(folder, events + "FAIL\tother [build failed]\n")
     assert "failed to build" in found.pop("other")["error"]
     assert figures(found) == EXPECTED["go.txt"]
+
+
+def console_table(rows):
+    return "".join(f"{name}  {time} ns  {time} ns  {count}\n" for name, time, count in rows)
+
+
+def unlabelled_json(rows):
+    return json.dumps({"benchmarks": [
+        {"name": name, "real_time": time, "iterations": count} for name, time, count in rows]})
+
+
+def aggregates(name, mean, count=2):
+    return [(f"{name}_mean", mean, count), (f"{name}_stddev", 1, count)]
+
+
+@pytest.mark.parametrize("spell", [console_table, unlabelled_json])
+@pytest.mark.parametrize("rows, times", [
+    ([("a_mean", 100, 7), ("a_median", 200, 8), ("a_stddev", 300, 9)],
+     {"a_mean": 100, "a_median": 200, "a_stddev": 300}),
+    ([("a", 100, 7), ("a", 300, 7), *aggregates("a", 999, 7)], {"a": 200}),
+    (aggregates("a", 100) + aggregates("a_big", 300), {"a": 100, "a_big": 300}),
+    ([*aggregates("a", 100), ("a_big", 200, 2), ("a_big", 400, 2), *aggregates("a_big", 999)],
+     {"a": 100, "a_big": 300}),
+    (aggregates("a", 100) + aggregates("a", 300), {"a": 100, "a #2": 300}),
+    ([("a", 100, 7), ("a", 300, 8)], {"a": 100, "a #2": 300}),
+    ([("a", 100, 7), ("b", 500, 7), ("a", 300, 8)], {"a": 200, "b": 500}),
+], ids=range(7))
+def test_unlabelled_aggregates_are_known_by_their_neighbours(folder, spell, rows, times):
+    assert {name: each["time"] for name, each in figures(read(folder, spell(rows))).items()} == times
+
+
+def test_appended_console_tables_are_further_samples(folder):
+    text = "".join("Benchmark  Time  CPU  Iterations\n" + console_table([("a", time, time)])
+                   for time in (100, 300))
+    assert read(folder, text)["a"]["metrics"]["time"]["samples"] == [100, 300]
+
+
+def test_a_time_that_the_console_rounds_away_is_not_judged(folder):
+    found = read(folder, console_table([("a", "0.002", 1), ("b", "0.020", 1), ("c", "0.200", 1)]))
+    assert "rounds its time to 0.002 ns" in found["a"]["error"]
+    assert "two digits" in found["b"]["notes"][0] and "notes" not in found["c"]
 
 
 def test_criterions_folder(folder):
