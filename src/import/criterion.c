@@ -142,6 +142,8 @@ static bool owns_json(const cJSON *head, const cJSON *message)
 static void read_record(bg_import *import, const cJSON *message)
 {
     bg_reader *reader = import->reader;
+    if (!owns_json(NULL, message)) /* gathered into an array, groups' messages come here too */
+        return;
     bg_measurement *measurement = bg_add_measurement(import, bg_need_string(reader, message, "id"));
     const char *unit = bg_need_string(reader, message, "unit");
     add_batches(import, measurement, bg_figure_in(unit, unit),

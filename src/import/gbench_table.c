@@ -196,12 +196,13 @@ static void read_csv_line(bg_import *import, char *line, bool unfinished)
     bool closed = bg_split_cells(&cells, scratch, line, ',');
     size_t columns = state->columns.count;
     bool whole = cells.count == columns ||
-                 (cells.count == BEFORE_COUNTERS && cells.count < columns && !*cells.items[1]);
+                 (cells.count >= BEFORE_COUNTERS && cells.count < columns && !*cells.items[1]);
+    bool meant = cells.count > columns / 2;
     if (closed && whole)
         add_csv_row(import, cells);
-    else if (quoted && unfinished)
+    else if (unfinished && (meant || quoted))
         bg_mark_cut_off(import);
-    else if (quoted && cells.count > 2)
+    else if (meant)
         bg_reject(import->reader,
                   "the row has %zu complete cells where the heading has %zu; " USE_JSON,
                   cells.count, columns);

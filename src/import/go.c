@@ -68,7 +68,7 @@ static char *find_name(char *line)
 
 static bool owns_text(char *line)
 {
-    if (strstr(line, "--- FAIL: Benchmark") || bg_after(line, "goarch: "))
+    if ((strstr(line, "--- FAIL: Benchmark") && !strchr(line, '"')) || bg_after(line, "goarch: "))
         return true;
     return is_name(bg_next_word(&line)) && starts_figures(line);
 }

@@ -23,6 +23,10 @@ def fixture(name):
     return (FIXTURES / name).read_text()
 
 
+def records(name):
+    return [json.loads(line) for line in fixture(name).splitlines()]
+
+
 def run_import(folder, content, *options, code=0):
     folder.write("in", content if isinstance(content, bytes) else content.encode())
     return folder.gate("import", "in", *options, code=code)
@@ -174,6 +178,8 @@ def own(benchmarks, version=1):
     ("[]", ("--format", "jmh"), "-rf json"),
     ("CPU Caches:\nBM_x 1 1 100\n", (), "--benchmark_format=json"),
     ("sort  12 ns  11 ns  13 ns\n", (), "no benchmark results"),
+    (fixture("gbench.csv").replace('"BM_Sum/8",900', "BM_Sum/8", 1), (), "in:2: the row has 10"),
+    (json.dumps(records("go.jsonl"), indent=1), (), "the output of go test -bench"),
     ("BM_x 1,500 ns 1,500 ns 100\n", (), "in:1: real_time is '1,500', which is not a plain"),
     (fixture("gbench.csv").replace(",", ";"), (), "in:1: the columns are not separated by commas"),
     (fixture("gbench.csv").replace(",us,", ",", 1), (), "in:2: the row has 10 complete cells"),
@@ -326,6 +332,11 @@ def test_a_time_that_the_console_rounds_away_is_not_judged(folder):
     found = read(folder, console_table([("a", "0.002", 1), ("b", "0.020", 1), ("c", "0.200", 1)]))
     assert "rounds its time to 0.002 ns" in found["a"]["error"]
     assert "two digits" in found["b"]["notes"][0] and "notes" not in found["c"]
+
+
+def test_cargo_criterions_messages_may_be_gathered_into_an_array(folder):
+    gathered = json.dumps(records("criterion.jsonl"))
+    assert figures(read(folder, gathered)) == EXPECTED["criterion.jsonl"]
 
 
 def test_criterions_folder(folder):
