@@ -1,4 +1,5 @@
 /* Criterion: its folder of results, what it prints, and cargo-criterion's JSON messages. */
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -158,9 +159,13 @@ static void read_record(bg_import *import, const cJSON *message)
 /* Where `label` starts "[LOW UNIT ESTIMATE UNIT HIGH UNIT]"; not the change, which is in %. */
 static char *find_interval(char *line, const char *label)
 {
-    char *start = strstr(line, label);
-    const char *open = start ? bg_skip_blanks(start + strlen(label)) : "";
-    return *open == '[' && !strchr(open, '%') ? start : NULL;
+    char *open = strrchr(line, '['), *end = open; /* the last, as a name may hold anything */
+    if (!open || strchr(open, '%'))
+        return NULL;
+    while (end > line && isblank((unsigned char)end[-1]))
+        end--;
+    size_t size = strlen(label);
+    return (size_t)(end - line) >= size && bg_after(end - size, label) ? end - size : NULL;
 }
 
 static double read_estimate(char **unit, char *interval)
@@ -175,7 +180,7 @@ static double read_estimate(char **unit, char *interval)
 
 static bool owns_line(char *line)
 {
-    char *unit, *interval = find_interval(line, " time: ");
+    char *unit, *interval = find_interval(line, " time:");
     return interval && !isnan(read_estimate(&unit, interval));
 }
 
@@ -209,15 +214,15 @@ static void read_line(bg_import *import, char *line, bool unfinished)
     criterion_state *state = import->state;
     bg_run *run = import->run;
     char *interval, *unit;
-    if ((interval = find_interval(line, " time: "))) {
+    if ((interval = find_interval(line, " time:"))) {
         read_time(import, line, interval, unfinished);
-    } else if ((interval = find_interval(line, " thrpt: ")) && run->measurements.count) {
+    } else if ((interval = find_interval(line, " thrpt:")) && run->measurements.count) {
         double estimate = read_estimate(&unit, interval);
         bg_set_summary(import, &run->measurements.items[run->measurements.count - 1],
                        throughput_figure(unit), estimate);
-    } else if (bg_after(line, "Benchmarking ")) {
-        state->running |= strstr(line, ": Warming up for ") != NULL;
-    } else if (*line) {
+    } else if (bg_after(line, "Benchmarking ") && strstr(line, ": Warming up for ")) {
+        state->running = true;
+    } else if (*line && !bg_ends_with(line, ": Analyzing")) {
         state->previous = bg_trim(bg_refill(&import->buffer, line, strlen(line)));
         state->running |= unfinished && bg_ends_with(line, " time:");
     }

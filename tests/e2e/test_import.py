@@ -339,6 +339,13 @@ def test_cargo_criterions_messages_may_be_gathered_into_an_array(folder):
     assert figures(read(folder, gathered)) == EXPECTED["criterion.jsonl"]
 
 
+@pytest.mark.parametrize("name", ["Benchmarking the long way round", "parse time: [iso] 100%"])
+@pytest.mark.parametrize("gap", [" ", "\n" + " " * 24])
+def test_a_criterion_name_may_look_like_the_rest_of_the_output(folder, name, gap):
+    text = f"  1 (1.00%) high mild\n{name}{gap}time:   [1.0 ns 2.0 ns 3.0 ns]\n"
+    assert figures(read(folder, text)) == {name: {"time": 2}}
+
+
 def test_criterions_folder(folder):
     sample = {"iters": [1, 2, 4], "times": [10, 40, 120]}
     folder.write("c/a_b/new/sample.json", json.dumps(sample))
