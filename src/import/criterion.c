@@ -240,6 +240,7 @@ const bg_input_format bg_criterion_format = {
     .advice = "give it the folder target/criterion, or what cargo bench prints",
     .marker = "\"sampling_mode\"",
     .state_size = sizeof(criterion_state),
+    .companion = &bg_libtest_format,
     .owns_json = owns_json,
     .read_record = read_record,
     .owns_line = owns_line,

@@ -25,13 +25,14 @@ typedef struct {
  * the objects in a top-level array, or in "benchmarks" or "results", or else the top-level object
  * itself. The head is the top-level object without its records.
  */
-typedef struct {
+typedef struct bg_input_format {
     const char *name;
     const char *advice;    /* how to make the harness write this */
     const char *marker;    /* is in the harness's other output, which needs that advice; or NULL */
     const char *ambiguity; /* why it must be named rather than detected; or NULL */
     bool verbatim;         /* its measurements need no bg_settle() */
     size_t state_size;
+    const struct bg_input_format *companion; /* text that one command prints with this; or NULL */
 
     bool (*owns_json)(const cJSON *head, const cJSON *first_record); /* either may be NULL */
     void (*read_head)(bg_import *import, const cJSON *head);         /* optional */

@@ -187,8 +187,13 @@ static void detect_text(reading *state, const char *text)
 static void read_lines(reading *state, const char *text)
 {
     bg_reader *reader = state->import.reader;
-    bg_lines lines = {.rest = text, .buffer = {.arena = state->import.scratch}};
+    const bg_input_format *companion = state->format->companion;
+    bg_text copy = {.arena = state->import.scratch};
+    bg_lines lines = {.rest = text, .buffer = copy};
+    state->foreign = NULL; /* any JSON was a log's */
     for (char *line; !reader->failed && (line = bg_next_line(&lines));) {
+        if (owns_line(companion, line, &copy))
+            state->foreign = companion;
         reader->line = lines.number;
         reader->subject = NULL;
         state->format->read_line(&state->import, line, lines.unfinished);
@@ -259,7 +264,7 @@ static void read_text(reading *state, bg_bytes text)
     import->reader->subject = NULL;
     if (is_json && state->damage)
         judge_damage(state);
-    if (is_json && state->foreign && !state->named)
+    if (state->format && state->foreign && !state->named)
         bg_warn(import, bg_format(import->scratch, "its %s results were read, but not those in %s",
                                   state->format->name, state->foreign->name));
     if (state->format)

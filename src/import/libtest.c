@@ -103,6 +103,7 @@ const bg_input_format bg_libtest_format = {
     .name = "libtest",
     .advice = "give it the standard output of cargo bench",
     .state_size = sizeof(libtest_state),
+    .companion = &bg_criterion_format,
     .owns_line = owns_line,
     .read_line = read_line,
     .finish = finish,

@@ -346,6 +346,14 @@ def test_a_criterion_name_may_look_like_the_rest_of_the_output(folder, name, gap
     assert figures(read(folder, text)) == {name: {"time": 2}}
 
 
+@pytest.mark.parametrize("first, second", [("criterion", "libtest"), ("libtest", "criterion")])
+def test_cargo_printing_both_of_its_formats_is_a_warning(folder, first, second):
+    text = fixture(f"{first}.txt") + fixture(f"{second}.txt")
+    assert f"its {first} results were read, but not those in {second}" in run_import(
+        folder, text).stderr
+    assert figures(read(folder, text, "--format", second)) == EXPECTED[f"{second}.txt"]
+
+
 def test_criterions_folder(folder):
     sample = {"iters": [1, 2, 4], "times": [10, 40, 120]}
     folder.write("c/a_b/new/sample.json", json.dumps(sample))
