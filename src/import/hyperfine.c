@@ -68,7 +68,7 @@ static void read_version_2(bg_import *import, bg_measurement *measurement, const
             const char *name = quantity->string, *unit = bg_peek_string(quantity, "unit");
             bg_figure figure = bg_figure_in(unit ? unit : "", name);
             if (!bg_equal(name, "time_wall_clock"))
-                figure.kind.name = name;
+                figure.kind.name = bg_equal(name, "time_cpu") ? "cpu_time" : name;
             if (bg_equal(name, "exit_code"))
                 check_exit(import, measurement, quantity);
             bg_add_sample(import, measurement, figure, bg_peek_number(quantity, "value"));

@@ -81,7 +81,8 @@ EXPECTED = {
         "pack (level = 1)": {"time": 1.25e8},
         "unpack": "the command exited with 3"},
     "hyperfine-2.json": {
-        "pack": {"time": 5e8, "memory_peak_resident": 4096},
+        "pack": {"time": 5e8, "cpu_time": 1.25e8, "instructions": 900,
+                 "memory_peak_resident": 4096},
         "unpack": "the command was killed by a signal"},
     "jmh.json": {
         "a.Maps.get/kind=hash/size=10/mode=thrpt/threads=4":
