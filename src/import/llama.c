@@ -142,6 +142,12 @@ static void add_figures(bg_import *import, bg_measurement *measurement, const cJ
         bg_mark_failed(import, measurement, "llama-bench reports that no token was processed");
 }
 
+void bg_llama_warn_of_builds(bg_import *import)
+{
+    bg_warn(import, "it repeats tests with another build, and those were taken for further "
+                    "samples; give each build a file of its own");
+}
+
 void bg_llama_add_record(bg_import *import, const cJSON *record)
 {
     if (cJSON_GetArraySize(record) > BG_MOST_FIELDS)
@@ -156,8 +162,7 @@ void bg_llama_add_record(bg_import *import, const cJSON *record)
     if (!measurement->details.count)
         keep_fields(import, measurement, record, test);
     else if (build && !bg_equal(build, bg_llama_value(measurement, "build_commit")))
-        bg_warn(import, "it repeats tests with another build, and those were taken for further "
-                        "samples; give each build a file of its own");
+        bg_llama_warn_of_builds(import);
     add_figures(import, measurement, record);
 }
 

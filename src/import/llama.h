@@ -38,12 +38,15 @@ typedef struct {
     bg_strings keys;
     size_t first; /* the first measurement that no footer has named a build for */
     bool lacks_footer;
-    bg_map halves; /* of simplified records, as JSON */
+    bool repeats;      /* since the last footer, a row was of a test that is known */
+    const char *build; /* in the last footer, or NULL */
+    bg_map halves;     /* of simplified records, as JSON */
 } bg_llama_state;
 
 bool bg_llama_is_heading(char *line);
 void bg_llama_read_line(bg_import *import, char *line, bool unfinished);
 void bg_llama_add_record(bg_import *import, const cJSON *record);
+void bg_llama_warn_of_builds(bg_import *import);
 void bg_llama_add_simplified(bg_import *import, const cJSON *simplified);
 
 /* A field as it is kept: the same from every spelling of the output, and without private paths. */

@@ -73,6 +73,9 @@ static void read_heading(bg_import *import, char *line, char separator)
     if (separator == MARKDOWN)
         BG_EACH(const char *, key, table->keys)
             *key = bg_llama_key_for(*key);
+    if (separator == MARKDOWN && !bg_strings_have(table->keys, "t/s"))
+        bg_reject(import->reader, "no column is headed just \"t/s\"; use llama-bench's own output, "
+                                  "with a file for each run");
 }
 
 static void reject_cell(bg_import *import, const char *key, const char *cell, const char *problem)
@@ -137,12 +140,12 @@ static size_t count_after(char **cursor, const char *label)
                                                                      : 0;
 }
 
-/* "pp512", "tg 128", "pp16+tg4 @ d64" */
+/* "pp512", "tg 128", "pp16+tg4 @ d64", and ik_llama.cpp's "tg4@pp64" for a depth */
 static void add_test(bg_import *import, cJSON *record, const char *cell)
 {
     char *rest = bg_copy(import->scratch, cell);
     size_t prompt = count_after(&rest, "pp"), generated = count_after(&rest, "tg");
-    size_t depth = count_after(&rest, "d");
+    size_t depth = count_after(&rest, bg_after(rest, "@pp") ? "pp" : "d");
     if (*rest || (!prompt && !generated))
         bg_reject(import->reader, "'%.80s' is not a test such as pp512 or tg128 @ d1024; mend it",
                   bg_printable(import->scratch, cell));
@@ -182,8 +185,9 @@ static void add_options(bg_arena *scratch, cJSON *record)
 
 static void add_row(bg_import *import, bg_strings cells)
 {
-    const bg_llama_state *table = import->state;
+    bg_llama_state *table = import->state;
     bool markdown = table->separator == MARKDOWN;
+    size_t known = import->run->measurements.count;
     cJSON *record = cJSON_CreateObject();
     for (size_t i = 0; i < table->keys.count; i++) {
         const char *key = table->keys.items[i];
@@ -199,6 +203,7 @@ static void add_row(bg_import *import, bg_strings cells)
     check_rate(import, record);
     bg_check_keys(import->reader, record);
     bg_llama_add_record(import, record);
+    table->repeats |= import->run->measurements.count == known;
     cJSON_Delete(record);
 }
 
@@ -216,7 +221,10 @@ static void read_footer(bg_import *import, char *rest)
                 import->arena, details,
                 (bg_property){"build_number", bg_format(import->scratch, "%.0f", number), true});
     }
-    table->lacks_footer = false;
+    if (table->repeats && table->build && !bg_equal(table->build, commit))
+        bg_llama_warn_of_builds(import);
+    table->build = bg_copy(import->scratch, commit);
+    table->lacks_footer = table->repeats = false;
 }
 
 static size_t count_filled(bg_strings cells)

@@ -106,6 +106,19 @@ def test_a_repeated_test_gives_more_samples(folder):
     assert samples(fixture("llama.csv") * 2) == [PROMPT["avg_ns"]] * 2
     two_builds = json.dumps([PROMPT, PROMPT | {"build_commit": "fff"}])
     assert "another build" in run_import(folder, two_builds).stderr
+    table = fixture("llama.md")
+    assert not run_import(folder, table * 2).stderr
+    assert "another build" in run_import(folder, table + table.replace("build: ", "build: f")).stderr
+
+
+def test_a_forks_spelling_of_depth(folder):
+    table = fixture("llama.md")
+    assert read(folder, table.replace(" @ d1024", "@pp1024")) == read(folder, table)
+
+
+def test_a_table_that_was_edited_to_compare_two_runs_is_refused(folder):
+    table = "| model | test | t/s (old) | t/s (new) |\n| llama 7B | pp512 | 10.00 | 12.00 |\n"
+    assert 'in:1: no column is headed just "t/s"' in run_import(folder, table, code=2).stderr
 
 
 def simplified(folder, records, code=0):
