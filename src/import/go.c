@@ -352,7 +352,7 @@ const char *bg_go_identity(bg_arena *arena, const bg_measurement *measurement)
 const bg_input_format bg_go_format = {
     .name = "go",
     .advice = "give it the output of go test -bench=.",
-    .marker = "\"Action\":\"output\"",
+    .marker = "\"Action\":",
     .state_size = sizeof(go_state),
     .owns_line = owns_line,
     .read_line = read_line,
