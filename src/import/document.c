@@ -8,9 +8,12 @@ typedef struct {
     const char *at, *end;
 } scanner;
 
+/* Tokens lie so close that strspn() and strcspn() take longer to start than a loop to finish. */
 static const char *skip_space(const char *at)
 {
-    return at + strspn(at, " \t\n");
+    while (*at == ' ' || *at == '\t' || *at == '\n')
+        at++;
+    return at;
 }
 
 /* From an opening quote to the closing one, or to the end of the line where there is none. */
@@ -38,13 +41,16 @@ bg_bytes bg_without_non_numbers(bg_arena *arena, bg_bytes text)
 {
     bg_text out = {.arena = arena};
     const char *copied = text.data;
-    for (const char *at = text.data; *(at += strcspn(at, "\":,["));) {
+    for (const char *at = text.data; *at;) {
         if (*at == '"') {
             at = string_end(at);
             at += *at == '"';
             continue;
         }
-        at = skip_space(at + 1);
+        char mark = *at++;
+        if (mark != ':' && mark != ',' && mark != '[')
+            continue;
+        at = skip_space(at);
         const char *end = after_non_number(at);
         if (end) {
             bg_text_add_bytes(&out, copied, (size_t)(at - copied));
@@ -91,7 +97,7 @@ static bool skim_record(scanner *scan)
 {
     const char *at = scan->at;
     size_t depth = 0;
-    while (*(at += strcspn(at, "\"{}[]"))) {
+    while (*at) {
         if (*at == '"' && *(at = string_end(at)) != '"')
             break;
         depth += *at == '{' || *at == '[';

@@ -21,6 +21,7 @@ static void read_head(bg_import *import, const cJSON *head)
     const cJSON *context = bg_member(head, "context");
     const char *program = bg_peek_string(context, "executable");
     state->program = bg_copy(import->scratch, program ? program : "");
+    state->latest.name = NULL;
     state->after_heading = true;
     import->context = (bg_properties){0};
     bg_keep_members(import, &import->context, context, keys);
@@ -75,11 +76,14 @@ static bg_measurement *measurement_of(bg_import *import, const cJSON *row)
     bg_gbench_state *state = import->state;
     const char *name = bg_peek_string(row, "run_name");
     name = name ? name : bg_need_string(import->reader, row, "name");
-    import->buffer.size = 0;
-    bg_text_addf(&import->buffer, "%s\n%zu\n%zu\n%s", state->program,
-                 bg_get_count(import->reader, row, "family_index"),
-                 bg_get_count(import->reader, row, "per_family_instance_index"), name);
-    return bg_keyed_measurement(import, import->buffer.data, name);
+    size_t family = bg_get_count(import->reader, row, "family_index");
+    size_t instance = bg_get_count(import->reader, row, "per_family_instance_index");
+    if (!bg_equal(name, state->latest.name) || family != state->latest.family ||
+        instance != state->latest.instance)
+        state->latest = (bg_gbench_identity){
+            bg_copy(import->scratch, name), family, instance,
+            bg_format(import->scratch, "%s\n%zu\n%zu\n%s", state->program, family, instance, name)};
+    return bg_keyed_measurement(import, state->latest.key, name);
 }
 
 static bg_measurement *undecided_row(bg_import *import, const cJSON *row)

@@ -13,7 +13,14 @@ typedef struct {
 } bg_gbench_row;
 
 typedef struct {
-    const char *program; /* or NULL */
+    const char *name;
+    size_t family, instance;
+    const char *key; /* of those three and the program */
+} bg_gbench_identity;
+
+typedef struct {
+    const char *program;       /* or NULL */
+    bg_gbench_identity latest; /* kept, as a benchmark's rows come together */
     bool after_heading;
     bg_strings columns; /* of the CSV */
     BG_LIST(bg_gbench_row) undecided;

@@ -151,8 +151,8 @@ cJSON *bg_parse_own(bg_reader *reader, bg_bytes text, const char *format, int ve
 
 const cJSON *bg_member(const cJSON *object, const char *key)
 {
-    const cJSON *member = cJSON_IsObject(object) ? first_named(object, key) : NULL;
-    return cJSON_IsNull(member) ? NULL : member;
+    const cJSON *member = object && object->type & cJSON_Object ? first_named(object, key) : NULL;
+    return member && member->type & cJSON_NULL ? NULL : member;
 }
 
 const char *bg_peek_string(const cJSON *object, const char *key)

@@ -33,12 +33,22 @@ static const char *skip_plain(const char *at)
     return at;
 }
 
+static bool is_ascii(bg_bytes text)
+{
+    uint64_t bits = 0, word;
+    size_t at = 0;
+    for (; at + sizeof word <= text.size; at += sizeof word) {
+        memcpy(&word, text.data + at, sizeof word);
+        bits |= word;
+    }
+    for (; at < text.size; at++)
+        bits |= (unsigned char)text.data[at];
+    return !(bits & 0x8080808080808080u);
+}
+
 static bool is_plain(bg_bytes text)
 {
-    unsigned char bits = 0;
-    for (size_t i = 0; i < text.size; i++)
-        bits |= (unsigned char)text.data[i];
-    return bits < 0x80 && !strchr(text.data, ESCAPE) && skip_time_stamp(text.data) == text.data;
+    return is_ascii(text) && !strchr(text.data, ESCAPE) && skip_time_stamp(text.data) == text.data;
 }
 
 /* A byte that is not UTF-8 is taken for Latin-1, in which Windows saves "µ" and "±". */

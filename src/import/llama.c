@@ -2,6 +2,7 @@
 #include "import/llama.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "util/units.h"
@@ -42,10 +43,21 @@ static const char *file_name(const char *path)
     return path;
 }
 
-bg_property bg_llama_property(bg_arena *arena, const cJSON *member)
+typedef struct {
+    const bg_llama_field *field;
+    bg_property property; /* as the record has it */
+} entry;
+typedef BG_LIST(entry) entries;
+
+static entry entry_of(bg_arena *arena, const cJSON *member)
 {
-    bg_property property = bg_property_of(arena, member);
-    bool is_flag = bg_llama_field_for(property.key)->type == BG_LLAMA_FLAG;
+    return (entry){bg_llama_field_for(member->string), bg_property_of(arena, member)};
+}
+
+static bg_property as_kept(bg_arena *arena, entry given)
+{
+    bg_property property = given.property;
+    bool is_flag = given.field->type == BG_LLAMA_FLAG;
     if (is_flag && (bg_equal(property.value, "0") || bg_equal(property.value, "1")))
         return (bg_property){property.key, *property.value == '1' ? "true" : "false", true};
     if (!property.is_json && bg_equal(property.key, "model_filename"))
@@ -55,6 +67,11 @@ bg_property bg_llama_property(bg_arena *arena, const cJSON *member)
     return property;
 }
 
+bg_property bg_llama_property(bg_arena *arena, const cJSON *member)
+{
+    return as_kept(arena, entry_of(arena, member));
+}
+
 static bool is_kept(const cJSON *member)
 {
     return !cJSON_IsNull(member) && !bg_equal(member->string, "test") &&
@@ -62,50 +79,57 @@ static bool is_kept(const cJSON *member)
            !bg_equal(member->string, "samples_ts");
 }
 
-/* Records that differ in nothing but their details are repetitions of one test. */
-static bg_measurement *measurement_of(bg_import *import, const cJSON *record, const char *test)
+static int by_field(const void *a, const void *b)
 {
-    bg_arena *scratch = bg_arena_child(import->scratch);
-    uint64_t settings = 0; /* a sum, so that the fields' order does not matter */
+    const entry *first = a, *second = b;
+    return first->field != second->field
+               ? (first->field > second->field) - (first->field < second->field)
+               : strcmp(first->property.key, second->property.key);
+}
+
+/* In one order, so that neither names nor files depend on the order of columns. */
+static entries entries_of(bg_arena *arena, const cJSON *record, const char *test)
+{
+    size_t most = (size_t)cJSON_GetArraySize(record) + 2;
+    entries all = {BG_NEW(arena, entry, most), 0, most};
+    BG_PUSH(arena, &all,
+            (entry){bg_llama_field_for("harness"), {"harness", bg_llama_format.name, false}});
+    BG_PUSH(arena, &all, (entry){bg_llama_field_for("test"), {"test", test, false}});
     const cJSON *member;
     cJSON_ArrayForEach(member, record)
-        if (is_kept(member) && !bg_llama_field_for(member->string)->is_detail)
-            settings += bg_hash(bg_hash(0, bg_property_of(scratch, member).value), member->string);
-    bg_arena_free(scratch);
+        if (is_kept(member))
+            BG_PUSH(arena, &all, entry_of(arena, member));
+    qsort(all.items, all.count, sizeof *all.items, by_field);
+    return all;
+}
+
+/* Records that differ in nothing but their details are repetitions of one test. */
+static bg_measurement *measurement_of(bg_import *import, entries all, const char *test)
+{
+    uint64_t settings = 0;
+    BG_EACH(const entry, each, all)
+        if (!each->field->is_detail)
+            settings = bg_hash(bg_hash(settings, each->property.key), each->property.value);
     const char *key = bg_format(import->scratch, "%llx %s", (unsigned long long)settings, test);
     return bg_keyed_measurement(import, key, test);
 }
 
 /* Records have many fields, so the copy takes no spare room, and shares the keys that are known. */
-static bg_properties sorted_copy(bg_arena *arena, bg_arena *scratch, bg_properties fields)
+static bg_properties copy_entries(bg_arena *arena, entries all, bool details)
 {
-    bg_llama_sort(scratch, fields);
-    bg_properties copy = {BG_NEW(arena, bg_property, fields.count), fields.count, fields.count};
-    for (size_t i = 0; i < fields.count; i++) {
-        bg_property field = fields.items[i];
-        const char *known = bg_llama_field_for(field.key)->key;
-        copy.items[i] = (bg_property){*known ? known : bg_copy(arena, field.key),
-                                      bg_copy(arena, field.value), field.is_json};
+    bg_properties copy = {0};
+    BG_EACH(const entry, each, all)
+        copy.capacity += each->field->is_detail == details;
+    copy.items = BG_NEW(arena, bg_property, copy.capacity);
+    BG_EACH(const entry, each, all) {
+        if (each->field->is_detail != details)
+            continue;
+        bg_property kept = as_kept(arena, *each);
+        kept.key = *each->field->key ? each->field->key : bg_copy(arena, kept.key);
+        kept.value = bg_copy(arena, kept.value);
+        copy.items[copy.count++] = kept;
     }
     return copy;
-}
-
-static void keep_fields(bg_import *import, bg_measurement *measurement, const cJSON *record,
-                        const char *test)
-{
-    bg_arena *scratch = bg_arena_child(import->scratch);
-    bg_properties context = {0}, details = {0};
-    BG_PUSH(scratch, &details, (bg_property){"harness", bg_llama_format.name, false});
-    BG_PUSH(scratch, &details, (bg_property){"test", test, false});
-    const cJSON *member;
-    cJSON_ArrayForEach(member, record) {
-        bg_properties *kept = bg_llama_field_for(member->string)->is_detail ? &details : &context;
-        if (is_kept(member))
-            BG_PUSH(scratch, kept, bg_llama_property(scratch, member));
-    }
-    measurement->context = sorted_copy(import->arena, scratch, context);
-    measurement->details = sorted_copy(import->arena, scratch, details);
-    bg_arena_free(scratch);
 }
 
 /* Each of `rates` and `times` is worked out from the other where the record lacks it. */
@@ -156,13 +180,18 @@ void bg_llama_add_record(bg_import *import, const cJSON *record)
     if (import->reader->failed)
         return;
 
-    bg_measurement *measurement = measurement_of(import, record, test);
+    bg_arena *scratch = bg_arena_child(import->scratch);
+    entries all = entries_of(scratch, record, test);
+    bg_measurement *measurement = measurement_of(import, all, test);
     import->reader->subject = test;
     const char *build = bg_peek_string(record, "build_commit");
-    if (!measurement->details.count)
-        keep_fields(import, measurement, record, test);
-    else if (build && !bg_equal(build, bg_llama_value(measurement, "build_commit")))
+    if (!measurement->details.count) {
+        measurement->context = copy_entries(import->arena, all, false);
+        measurement->details = copy_entries(import->arena, all, true);
+    } else if (build && !bg_equal(build, bg_llama_value(measurement, "build_commit"))) {
         bg_llama_warn_of_builds(import);
+    }
+    bg_arena_free(scratch);
     add_figures(import, measurement, record);
 }
 

@@ -23,10 +23,9 @@ typedef struct {
     const char *standard; /* what a record without the field was run with, or NULL */
 } bg_llama_field;
 
-/* Never NULL: a field that is unknown is a setting. */
+/* Never NULL: a field that is unknown is a setting. Addresses are in order, with the unknown last.
+ */
 const bg_llama_field *bg_llama_field_for(const char *key);
-/* Into one order, so that neither names nor files depend on the order of columns. */
-void bg_llama_sort(bg_arena *scratch, bg_properties properties);
 /* The key that a Markdown table's heading stands for. */
 const char *bg_llama_key_for(const char *heading);
 

@@ -1,5 +1,4 @@
 /* What is known of llama-bench's fields, in every era. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "import/llama.h"
@@ -62,40 +61,16 @@ static const bg_llama_field fields[] = {
     {"no_host", BG_LLAMA_FLAG, .heading = "noh", .standard = "false"},
     {"fit_target", BG_LLAMA_COUNT, .heading = "fitt", .standard = "0"},
     {"fit_min_ctx", BG_LLAMA_COUNT, .heading = "fitc", .standard = "0"},
+
+    {"", .type = BG_LLAMA_UNKNOWN},
 };
 
 const bg_llama_field *bg_llama_field_for(const char *key)
 {
-    static const bg_llama_field unknown = {"", .type = BG_LLAMA_UNKNOWN};
-    for (size_t i = 0; i < BG_COUNT(fields); i++)
-        if (*fields[i].key == *key && bg_equal(fields[i].key, key))
-            return &fields[i];
-    return &unknown;
-}
-
-typedef struct {
-    size_t rank;
-    bg_property property;
-} ranked;
-
-static int by_rank(const void *a, const void *b)
-{
-    const ranked *first = a, *second = b;
-    return first->rank != second->rank ? (first->rank > second->rank) - (first->rank < second->rank)
-                                       : strcmp(first->property.key, second->property.key);
-}
-
-void bg_llama_sort(bg_arena *scratch, bg_properties properties)
-{
-    ranked *all = BG_NEW(scratch, ranked, properties.count);
-    for (size_t i = 0; i < properties.count; i++) {
-        const bg_llama_field *field = bg_llama_field_for(properties.items[i].key);
-        size_t rank = field->type == BG_LLAMA_UNKNOWN ? BG_COUNT(fields) : (size_t)(field - fields);
-        all[i] = (ranked){rank, properties.items[i]};
-    }
-    qsort(all, properties.count, sizeof *all, by_rank);
-    for (size_t i = 0; i < properties.count; i++)
-        properties.items[i] = all[i].property;
+    const bg_llama_field *field = fields;
+    while (*field->key && (*field->key != *key || strcmp(field->key, key) != 0))
+        field++;
+    return field;
 }
 
 const char *bg_llama_key_for(const char *heading)

@@ -17,7 +17,8 @@ enum { LARGEST_SHARED = 0 };
 #else
 enum { LARGEST_SHARED = 2048 };
 #endif
-enum { SHARED_BLOCK = 16384 };
+/* Most arenas are brief scratch, and would spend longer zeroing a full block than using it. */
+enum { FIRST_BLOCK = 2048, SHARED_BLOCK = 16384 };
 
 /* A node of a circular list, followed by the memory that it stands for. */
 typedef struct ring {
@@ -122,8 +123,9 @@ void *bg_alloc(bg_arena *arena, size_t count, size_t size)
 
     bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (bytes > arena->spare_size) {
-        arena->spare = add_block(arena, SHARED_BLOCK);
-        arena->spare_size = SHARED_BLOCK;
+        size_t block = arena->spare ? SHARED_BLOCK : FIRST_BLOCK;
+        arena->spare = add_block(arena, block);
+        arena->spare_size = block;
     }
     arena->spare_size -= bytes;
     return arena->spare + arena->spare_size;

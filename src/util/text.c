@@ -89,7 +89,7 @@ char *bg_format(bg_arena *arena, const char *format, ...)
 
 bool bg_equal(const char *a, const char *b)
 {
-    return a && b ? strcmp(a, b) == 0 : a == b;
+    return a == b || (a && b && *a == *b && strcmp(a, b) == 0);
 }
 
 const char *bg_after(const char *string, const char *prefix)
