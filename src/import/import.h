@@ -39,6 +39,10 @@ int bg_read_report(bg_report *out, bg_arena *arena, bg_bytes text, const char *o
  * the one of the same name, except where a harness's names do not identify its tests.
  */
 const bg_measurement **bg_match(bg_arena *arena, const bg_run *head, const bg_run *reference);
+/* For one that bg_match() left alone though `reference` has its name: a sentence on why; or NULL.
+ */
+const char *bg_why_unmatched(bg_arena *arena, const bg_measurement *measurement,
+                             const bg_run *reference);
 
 /*
  * Writes llama-bench's results as an array of simplified records, one for each prompt test and

@@ -69,5 +69,7 @@ const char *bg_llama_signature(bg_arena *arena, const bg_measurement *test, bg_s
 /* As bg_match(), for llama-bench's measurements alone. */
 void bg_llama_match(const bg_measurement **matches, bg_arena *scratch, const bg_run *head,
                     const bg_run *reference);
+/* Whether what both say of their models' types and sizes shows that those are not one. */
+bool bg_llama_models_differ(bg_arena *arena, const bg_measurement *a, const bg_measurement *b);
 
 #endif

@@ -55,13 +55,19 @@ static bool conflict(bg_properties a, bg_properties b, const char *key)
     return first && second && !bg_equal(first->value, second->value);
 }
 
-/* What both say of the model and the test must agree. Types are respelt, but sizes are not. */
-static bool are_one_test(bg_arena *arena, const bg_measurement *a, const bg_measurement *b)
+/* Types are respelt from one era to the next, but sizes are not. */
+bool bg_llama_models_differ(bg_arena *arena, const bg_measurement *a, const bg_measurement *b)
 {
     const char *type = model_type(arena, a), *other_type = model_type(arena, b);
-    bool other_model = type && other_type && !bg_equal(type, other_type) &&
-                       conflict(a->context, b->context, "model_size");
-    return !other_model && !conflict(a->context, b->context, "model_filename") &&
+    return type && other_type && !bg_equal(type, other_type) &&
+           conflict(a->context, b->context, "model_size");
+}
+
+/* What both say of the model and the test must agree. */
+static bool are_one_test(bg_arena *arena, const bg_measurement *a, const bg_measurement *b)
+{
+    return !bg_llama_models_differ(arena, a, b) &&
+           !conflict(a->context, b->context, "model_filename") &&
            !conflict(a->details, b->details, "n_prompt") &&
            !conflict(a->details, b->details, "n_gen");
 }

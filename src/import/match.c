@@ -59,3 +59,16 @@ const bg_measurement **bg_match(bg_arena *arena, const bg_run *head, const bg_ru
     bg_arena_free(scratch);
     return matches;
 }
+
+const char *bg_why_unmatched(bg_arena *arena, const bg_measurement *measurement,
+                             const bg_run *reference)
+{
+    const bg_measurement *namesake = bg_run_find(reference, measurement->name);
+    if (!namesake || !bg_llama_models_differ(arena, measurement, namesake))
+        return NULL;
+    return bg_format(arena,
+                     "one file name holds two models, %s in the base and %s in head, so they are "
+                     "not compared; run both sides on one model",
+                     bg_llama_value(namesake, "model_type"),
+                     bg_llama_value(measurement, "model_type"));
+}

@@ -97,6 +97,18 @@ static void llama_pairs_only_one_model(void **state)
                     "0");
 }
 
+static void two_models_under_one_file_name_are_explained(void **state)
+{
+    bg_run base = imported(*state, PP(""));
+    bg_run head =
+        imported(*state, RECORD("'n_prompt': 512, 'model_filename': 'a.gguf', "
+                                "'model_type': 'llama 13B Q4_0', 'model_size': 13") TG(""));
+    assert_contains(bg_why_unmatched(*state, &head.measurements.items[0], &base),
+                    "llama 7B Q4_0 in the base and llama 13B Q4_0 in head");
+    assert_null(bg_why_unmatched(*state, &head.measurements.items[1], &base));
+    assert_null(bg_why_unmatched(*state, &head.measurements.items[0], NULL));
+}
+
 static void llama_pairs_across_its_spellings(void **state)
 {
     const char *table = "| model | test | t/s |\n"
@@ -228,6 +240,7 @@ int main(void)
         UNIT(llama_pairs_by_configuration_and_never_by_position),
         UNIT(llama_pairs_across_a_setting_that_is_constant_on_each_side),
         UNIT(llama_pairs_only_one_model),
+        UNIT(two_models_under_one_file_name_are_explained),
         UNIT(llama_pairs_across_its_spellings),
         UNIT(llama_never_pairs_across_a_suites_benchmarks),
         UNIT(go_pairs_whatever_the_processors_and_packages),
