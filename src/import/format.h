@@ -31,6 +31,7 @@ typedef struct bg_input_format {
     const char *marker;    /* is in the harness's other output, which needs that advice; or NULL */
     const char *ambiguity; /* why it must be named rather than detected; or NULL */
     bool verbatim;         /* its measurements need no bg_settle() */
+    bool repeats_keys;     /* a record may have a key twice, and the first counts */
     size_t state_size;
     const struct bg_input_format *companion; /* text that one command prints with this; or NULL */
 

@@ -107,9 +107,11 @@ bg_measurement *bg_gbench_add_row(bg_import *import, const cJSON *row)
     const char *type = bg_peek_string(row, "run_type");
     bool aggregate = bg_equal(type, "aggregate");
     bool mean = aggregate && bg_equal(bg_peek_string(row, "aggregate_name"), "mean");
-    bool fitted = bg_member(row, "big_o") || bg_member(row, "rms") ||
-                  (!aggregate && bg_peek_number(row, "iterations") == 0);
-    if (!failed && (fitted || (aggregate && !mean) || bg_get_flag(import->reader, row, "skipped")))
+    /* "rms" and "skipped" may also be counters' names. */
+    bool fitted =
+        ((bg_member(row, "big_o") || bg_member(row, "rms")) && !bg_member(row, "real_time")) ||
+        (!aggregate && bg_peek_number(row, "iterations") == 0);
+    if (!failed && (fitted || (aggregate && !mean) || cJSON_IsTrue(bg_member(row, "skipped"))))
         return NULL;
 
     bg_measurement *measurement = type ? measurement_of(import, row) : undecided_row(import, row);
@@ -132,6 +134,7 @@ const bg_input_format bg_gbench_format = {
     .name = "gbench",
     .advice = "run the program with --benchmark_format=json",
     .marker = "CPU Caches:",
+    .repeats_keys = true, /* for a counter called "threads", say */
     .state_size = sizeof(bg_gbench_state),
     .owns_json = owns_json,
     .read_head = read_head,

@@ -166,7 +166,6 @@ static void add_csv_row(bg_import *import, bg_strings cells)
     }
     bool timed = bg_member(record, "iterations") &&
                  (bg_member(record, "time_unit") || !bg_strings_have(state->columns, "time_unit"));
-    bg_check_keys(import->reader, record);
     if (timed || cJSON_IsTrue(bg_member(record, "error_occurred")))
         bg_gbench_add_row(import, record);
     cJSON_Delete(record);

@@ -91,7 +91,8 @@ static void point_at(reading *state, const char *at)
 
 static void read_record(reading *state, const cJSON *record)
 {
-    bg_check_keys(state->import.reader, record);
+    if (!state->format->repeats_keys)
+        bg_check_keys(state->import.reader, record);
     if (state->format->read_record && !state->import.reader->failed)
         state->format->read_record(&state->import, record);
 }

@@ -294,6 +294,14 @@ def test_gos_events_are_its_text_however_that_is_divided(folder):
     assert figures(found) == EXPECTED["go.txt"]
 
 
+@pytest.mark.parametrize("name", ["gbench.json", "gbench.csv"])
+@pytest.mark.parametrize("counter, kept", [
+    ("rms", {"rms": 4}), ("skipped", {"skipped": 4}), ("iterations", {}), ("cpu_time", {})])
+def test_a_counter_may_have_the_name_of_a_field(folder, name, counter, kept):
+    found = figures(read(folder, fixture(name).replace("misses", counter)))
+    assert found["BM_Sum/8"] == {"time": 2000, "cpu_time": 1500, "items_per_second": 3e6} | kept
+
+
 def console_table(rows):
     return "".join(f"{name}  {time} ns  {time} ns  {count}\n" for name, time, count in rows)
 
