@@ -86,6 +86,8 @@ static void read_result(bg_import *import, const char *folder, const char *fallb
         add_estimate(import, measurement, folder);
 
     const cJSON *amount, *throughput = bg_member(benchmark, "throughput");
+    if (bg_member(throughput, "ElementsAndBytes"))
+        throughput = bg_member(throughput, "ElementsAndBytes");
     cJSON_ArrayForEach(amount, throughput)
         add_throughput(import, measurement, amount->string, cJSON_GetNumberValue(amount));
     cJSON_Delete(sample);

@@ -370,10 +370,13 @@ def test_criterions_folder(folder):
     folder.write("c/a_b/base/sample.json", '{"iters": [1], "times": [7]}')
     folder.write("c/a_b/change/estimates.json", '{"mean": {"point_estimate": 0.1}}')
     folder.write("c/old/new/new/sample.json", "[[1, 2], [8, 16]]")
+    folder.write("c/old/new/new/benchmark.json",
+                 '{"throughput": {"ElementsAndBytes": {"elements": 8, "bytes": 16}}}')
     folder.write("c/summary/new/estimates.json", '{"Mean": {"point_estimate": 5}}')
     (folder.path / "c/loop").symlink_to(".")
     assert figures(by_name(json.loads(folder.gate("import", "c").stdout))) == {
-        "a:b": {"time": 20, "bytes_per_second": 2e9}, "old/new": {"time": 8},
+        "a:b": {"time": 20, "bytes_per_second": 2e9},
+        "old/new": {"time": 8, "items_per_second": 1e9, "bytes_per_second": 2e9},
         "summary": {"time": 5}}
     assert figures(by_name(json.loads(folder.gate("import", "c/a_b/base").stdout))) == {
         "a_b": {"time": 7}}
