@@ -10,12 +10,12 @@ from scratch import BENCHGATE, ROOT, by_name
 FIXTURES = ROOT / "tests/fixtures/harnesses"
 FORMATS = {
     "bencher.json": "bencher", "benchgate.json": "benchgate", "criterion.jsonl": "criterion",
-    "criterion.txt": "criterion", "custom.json": "custom-smaller", "gbench.json": "gbench",
-    "gbench.csv": "gbench", "gbench.txt": "gbench", "go.jsonl": "go",
-    "go.txt": "go", "hyperfine.json": "hyperfine", "hyperfine-2.json": "hyperfine",
-    "jmh.json": "jmh", "libtest.txt": "libtest", "llama-simplified.json": "llama-bench",
-    "llama.csv": "llama-bench", "llama.json": "llama-bench", "llama.jsonl": "llama-bench",
-    "llama.md": "llama-bench", "pytest.json": "pytest-benchmark",
+    "criterion.txt": "criterion", "custom.json": "custom-smaller", "gbench.csv": "gbench",
+    "gbench.json": "gbench", "gbench.txt": "gbench", "go.jsonl": "go", "go.txt": "go",
+    "hyperfine-2.json": "hyperfine", "hyperfine.json": "hyperfine", "jmh.json": "jmh",
+    "libtest.txt": "libtest", "llama-simplified.json": "llama-bench", "llama.csv": "llama-bench",
+    "llama.json": "llama-bench", "llama.jsonl": "llama-bench", "llama.md": "llama-bench",
+    "pytest.json": "pytest-benchmark",
 }
 
 
@@ -328,7 +328,8 @@ def aggregates(name, mean, count=2):
     ([("a", 100, 7), ("b", 500, 7), ("a", 300, 8)], {"a": 200, "b": 500}),
 ], ids=range(7))
 def test_unlabelled_aggregates_are_known_by_their_neighbours(folder, spell, rows, times):
-    assert {name: each["time"] for name, each in figures(read(folder, spell(rows))).items()} == times
+    found = figures(read(folder, spell(rows)))
+    assert {name: each["time"] for name, each in found.items()} == times
 
 
 def test_appended_console_tables_are_further_samples(folder):

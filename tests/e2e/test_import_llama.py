@@ -108,7 +108,8 @@ def test_a_repeated_test_gives_more_samples(folder):
     assert "another build" in run_import(folder, two_builds).stderr
     table = fixture("llama.md")
     assert not run_import(folder, table * 2).stderr
-    assert "another build" in run_import(folder, table + table.replace("build: ", "build: f")).stderr
+    two_builds = table + table.replace("build: ", "build: f")
+    assert "another build" in run_import(folder, two_builds).stderr
 
 
 def test_a_forks_spelling_of_depth(folder):
