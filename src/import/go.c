@@ -59,8 +59,9 @@ static char *find_name(char *line)
     if (!name || !is_name(name))
         return NULL;
     const char *gap = name + strcspn(name, " \t"), *next = bg_skip_blanks(gap);
+    const char *tab = strchrnul(line, '\t');
     if (name > line)
-        return memchr(gap, '\t', (size_t)(next - gap)) ? name : NULL;
+        return tab >= gap && tab < next ? name : NULL;
     if (gap == name + strlen("Benchmark"))
         return starts_figures(next) ? name : NULL;
     return *gap != ' ' || next > gap + 1 || starts_figures(next) ? name : NULL;

@@ -266,6 +266,7 @@ def test_hyperfine_repeating_itself_on_a_pipe_adds_nothing(folder):
     ("BenchmarkB-8 \tsignal: killed\nFAIL\tx\t1s\n", "BenchmarkB-8"),
     ("BenchmarkB-8 \t--- FAIL: BenchmarkB-8\nFAIL\nFAIL\tx\t1s\n", "BenchmarkB-8"),
     ("PASS\nok  \tx\t1s\nFAIL\ty [build failed]\nFAIL\n", "y"),
+    ("PASS\nok  \tx\t1s\nFAIL\ty/Benchmark\t1s\n", "y/Benchmark"),
 ])
 def test_every_way_that_go_fails_is_one_error(folder, ending, name):
     found = read(folder, "BenchmarkA-8 \t10\t5 ns/op\n" + ending)
