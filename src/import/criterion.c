@@ -11,6 +11,7 @@
 
 typedef struct {
     const char *previous; /* the latest line that was not empty: a long name has one to itself */
+    const char *warmed;   /* the latest benchmark that progress lines named, or NULL */
     bool running;         /* a benchmark has started, and has no time yet */
 } criterion_state;
 
@@ -211,6 +212,13 @@ static void read_time(bg_import *import, char *line, char *interval, bool unfini
     bg_set_summary(import, bg_add_measurement(import, name), bg_figure_in(unit, unit), estimate);
 }
 
+/* Progress goes to standard error, so it may land anywhere. A name may start with the same word. */
+static bool is_progress(const criterion_state *state, const char *line)
+{
+    return bg_after(line, "Benchmarking ") &&
+           (strstr(line, ": Warming up for ") || (state->warmed && !bg_equal(line, state->warmed)));
+}
+
 static void read_line(bg_import *import, char *line, bool unfinished)
 {
     criterion_state *state = import->state;
@@ -222,9 +230,14 @@ static void read_line(bg_import *import, char *line, bool unfinished)
         double estimate = read_estimate(&unit, interval);
         bg_set_summary(import, &run->measurements.items[run->measurements.count - 1],
                        throughput_figure(unit), estimate);
-    } else if (bg_after(line, "Benchmarking ") && strstr(line, ": Warming up for ")) {
-        state->running = true;
-    } else if (*line && !bg_ends_with(line, ": Analyzing")) {
+    } else if (is_progress(state, line)) {
+        char *warming = strstr(line, ": Warming up for ");
+        if (warming) {
+            *warming = '\0';
+            state->warmed = bg_trim(bg_copy(import->scratch, line + strlen("Benchmarking")));
+            state->running = true;
+        }
+    } else if (*line) {
         state->previous = bg_trim(bg_refill(&import->buffer, line, strlen(line)));
         state->running |= unfinished && bg_ends_with(line, " time:");
     }

@@ -354,7 +354,13 @@ def test_cargo_criterions_messages_may_be_gathered_into_an_array(folder):
 @pytest.mark.parametrize("gap", [" ", "\n" + " " * 24])
 def test_a_criterion_name_may_look_like_the_rest_of_the_output(folder, name, gap):
     text = f"  1 (1.00%) high mild\n{name}{gap}time:   [1.0 ns 2.0 ns 3.0 ns]\n"
-    assert figures(read(folder, text)) == {name: {"time": 2}}
+    for progress in ("", f"Benchmarking {name}: Warming up for 3.0000 s\n"):
+        assert figures(read(folder, progress + text)) == {name: {"time": 2}}
+
+
+def test_criterions_progress_may_come_between_a_name_and_its_time(folder):
+    text = fixture("criterion.txt").replace("long/64\n", "long/64\nBenchmarking walk\n")
+    assert figures(read(folder, text)) == EXPECTED["criterion.txt"]
 
 
 @pytest.mark.parametrize("first, second", [("criterion", "libtest"), ("libtest", "criterion")])
