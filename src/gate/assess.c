@@ -121,6 +121,10 @@ bg_certainties bg_assess(bg_results *out, bg_arena *arena, const bg_assessment *
         bg_certainties own = bg_judge(&result, arena, &evidence);
         all = (bg_certainties){more_urgent(all.timed, own.timed),
                                more_urgent(all.counted, own.counted)};
+        const char *why =
+            evidence.base ? NULL : bg_why_unmatched(arena, evidence.head, assessment->base);
+        if (why)
+            BG_PUSH(arena, &result.notes, why);
         result.suite = assessment->suite;
         result.seconds = evidence.seconds / (double)head->measurements.count;
         BG_PUSH(arena, out, result);

@@ -71,6 +71,13 @@ def test_llama_tests_pair_although_their_names_differ(repo, mode):
     assert "gpu_info differs" in json.dumps(report)
 
 
+def test_two_models_under_one_file_name_are_explained(folder):
+    other = PROMPT | {"model_type": "llama 8B Q4_0", "model_size": 1}
+    folder.write("old", json.dumps([PROMPT, GENERATION]))
+    folder.write("new", json.dumps([other, GENERATION]))
+    assert "llama 8B Q4_0 in head" in " ".join(folder.gate("compare", "old", "new").stdout.split())
+
+
 def test_llamas_mean_time_does_not_overrule_its_rate(folder):
     for name, time, rate in (("old", 100, 50), ("outlier", 140, 51), ("slow", 130, 38)):
         folder.write(name, json.dumps([{"n_gen": 8, "avg_ns": time, "avg_ts": rate}]))
