@@ -176,7 +176,7 @@ static int read_format(bg_benchmark *out, bg_reader *reader, const bg_field *for
     return 0;
 }
 
-static bool reports_cpu_time(const char *format)
+bool bg_reports_cpu_time(const char *format)
 {
     return bg_equal(format, "gbench") || bg_equal(format, "hyperfine") ||
            bg_equal(format, "pytest-benchmark");
@@ -193,7 +193,7 @@ static int check_pairing(const bg_benchmark *benchmark, bg_reader *reader, const
                          "'stages' cannot go with `pairing: concurrent` (line %u), which times one "
                          "command; give this benchmark `pairing: sequential`",
                          line);
-    if (format && !reports_cpu_time(benchmark->format))
+    if (format && !bg_reports_cpu_time(benchmark->format))
         return bg_reject(reader, format->key,
                          "`pairing: concurrent` (line %u) compares CPU time, which only gbench, "
                          "hyperfine and pytest-benchmark report; give this benchmark `pairing: "

@@ -121,6 +121,15 @@ def test_concurrent_harnesses_are_judged_by_cpu_time(repo):
     assert (time["base"], time["head"], time["verdict"]) == (100, 130, "regressed")
 
 
+@pytest.mark.parametrize("pairing", ["sequential", "concurrent"])
+def test_an_inconclusive_harness_is_told_of_concurrent_pairing(repo, pairing):
+    set_up(repo, "pytest-benchmark", pytest_result("process_time", 1), more=f"pairing: {pairing}")
+    script(repo, pytest_result("process_time", 1.3))
+    table = repo.gate("check", "--runs", "1").stdout
+    assert "inconclusive" in table
+    assert ("`pairing: concurrent`" in table) == (pairing == "sequential")
+
+
 def test_concurrent_pytest_needs_its_cpu_timer_and_a_fresh_file(repo):
     repo.write(".gitignore", "out\n")
     repo.write("bench", "cp results out\n")
