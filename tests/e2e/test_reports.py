@@ -122,13 +122,15 @@ def test_a_report_survives_sorted_keys_and_another_encoding(folder):
 
 
 def test_the_manual_names_every_json_field():
+    harness_own = ("context", "details")
+
     def keys(value):
         if isinstance(value, list):
             return set().union(*map(keys, value))
         if not isinstance(value, dict):
             return set()
         return set(value) | keys([list(inner.values()) if key == "metrics" else inner
-                                  for key, inner in value.items()])
+                                  for key, inner in value.items() if key not in harness_own])
 
     named = set(re.findall(r"`(\w+)`", (ROOT / "docs/reports.md").read_text()))
     assert keys(json.loads(FIXTURE.read_text())) <= named
