@@ -73,20 +73,21 @@ void bg_mark_cut_off(bg_import *import)
 
 void bg_suspect_cut_off(bg_import *import, const char *line)
 {
-    bg_run *run = import->run;
-    if (run->cut_off || !run->measurements.count)
-        return;
-    const char *doubt =
-        bg_format(import->arena, "the closing %s is not there, so the output may be cut off", line);
-    bg_warn(import, doubt);
-    /* A note lasts into run files and reports, as a warning does not. */
-    BG_PUSH(import->arena, &run->measurements.items[run->measurements.count - 1].notes, doubt);
+    if (!import->run->cut_off && import->run->measurements.count)
+        bg_warn(import,
+                bg_format(import->scratch,
+                          "the closing %s is not there, so the output may be cut off", line));
 }
 
 void bg_warn(bg_import *import, const char *warning)
 {
-    bg_strings_add_once(import->arena, &import->run->warnings,
+    bg_run *run = import->run;
+    bg_strings_add_once(import->arena, &run->warnings,
                         bg_format(import->scratch, "%s: %s", import->reader->origin, warning));
+    /* A note lasts into run files and a check's report, as a warning does not. */
+    if (run->measurements.count)
+        bg_strings_add_once(import->arena,
+                            &run->measurements.items[run->measurements.count - 1].notes, warning);
 }
 
 bg_figure bg_standard_figure(const char *name, double scale)

@@ -162,6 +162,12 @@ def test_a_missing_last_line_is_not_passed_in_silence(repo):
     assert "may be cut off" in repo.gate("check").stdout
 
 
+def test_a_check_repeats_the_importers_warning(repo):
+    set_up(repo, "llama-bench", [PROMPT])
+    script(repo, [PROMPT, PROMPT | {"build_commit": "fff"}])
+    assert "another build" in json.dumps(repo.json("check"))
+
+
 def test_a_failed_row_is_an_error_and_the_others_are_judged(repo):
     rows = [{"name": name, "real_time": 5} for name in "ab"]
     set_up(repo, "gbench", {"benchmarks": rows})
