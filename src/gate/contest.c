@@ -1,5 +1,6 @@
 #include "gate/contest.h"
 
+#include "import/import.h"
 #include "judge/stopping.h"
 #include "util/units.h"
 

@@ -32,6 +32,7 @@ typedef struct bg_input_format {
     const char *ambiguity; /* why it must be named rather than detected; or NULL */
     bool verbatim;         /* its measurements need no bg_settle() */
     bool repeats_keys;     /* a record may have a key twice, and the first counts */
+    bool has_cpu_time;     /* the harness can give each result's `cpu_time` */
     size_t state_size;
     const struct bg_input_format *companion; /* text that one command prints with this; or NULL */
 

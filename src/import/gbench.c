@@ -134,6 +134,7 @@ const bg_input_format bg_gbench_format = {
     .name = "gbench",
     .advice = "run the program with --benchmark_format=json",
     .marker = "CPU Caches:",
+    .has_cpu_time = true,
     .repeats_keys = true, /* for a counter called "threads", say */
     .state_size = sizeof(bg_gbench_state),
     .owns_json = owns_json,

@@ -96,6 +96,7 @@ const bg_input_format bg_hyperfine_format = {
     .name = "hyperfine",
     .advice = "run hyperfine with --export-json FILE, and read that file",
     .marker = "Time (mean ",
+    .has_cpu_time = true,
     .owns_json = owns_json,
     .read_record = read_record,
 };

@@ -34,6 +34,14 @@ bg_strings bg_format_names(bg_arena *arena)
     return names;
 }
 
+bool bg_reports_cpu_time(const char *format)
+{
+    for (size_t i = 0; i < BG_COUNT(formats); i++)
+        if (bg_equal(formats[i]->name, format))
+            return formats[i]->has_cpu_time;
+    return false;
+}
+
 static int find_format(const bg_input_format **out, bg_arena *arena, const char *name,
                        bg_error *err)
 {

@@ -12,6 +12,8 @@ enum { BG_RESULT_FILE_LIMIT = 64 << 20 };
 
 /* The names that `format:` and --format take. */
 bg_strings bg_format_names(bg_arena *arena);
+/* Whether a harness can go with `pairing: concurrent`. False for NULL. */
+bool bg_reports_cpu_time(const char *format);
 
 /*
  * Reads what a harness printed, log lines and all. A NULL `format` is detected from the content.

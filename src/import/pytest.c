@@ -50,6 +50,7 @@ const bg_input_format bg_pytest_format = {
     .name = "pytest-benchmark",
     .advice = "run pytest with --benchmark-json=FILE, and read that file",
     .marker = "Name (time in ",
+    .has_cpu_time = true,
     .owns_json = owns_json,
     .read_head = read_head,
     .read_record = read_record,

@@ -1,6 +1,7 @@
 /* One benchmark, for one combination of its parameters. */
 #include <string.h>
 
+#include "import/import.h"
 #include "suite/reader.h"
 
 static int read_env(bg_strings *out, bg_reader *reader, const bg_field *env)
@@ -176,12 +177,6 @@ static int read_format(bg_benchmark *out, bg_reader *reader, const bg_field *for
     return 0;
 }
 
-bool bg_reports_cpu_time(const char *format)
-{
-    return bg_equal(format, "gbench") || bg_equal(format, "hyperfine") ||
-           bg_equal(format, "pytest-benchmark");
-}
-
 static int check_pairing(const bg_benchmark *benchmark, bg_reader *reader, const bg_node *map)
 {
     const bg_field *stages = bg_node_find(map, "stages"), *format = bg_node_find(map, "format");
@@ -195,10 +190,9 @@ static int check_pairing(const bg_benchmark *benchmark, bg_reader *reader, const
                          line);
     if (format && !bg_reports_cpu_time(benchmark->format))
         return bg_reject(reader, format->key,
-                         "`pairing: concurrent` (line %u) compares CPU time, which only gbench, "
-                         "hyperfine and pytest-benchmark report; give this benchmark `pairing: "
-                         "sequential`",
-                         line);
+                         "`pairing: concurrent` (line %u) compares CPU time, which the format %s "
+                         "does not give; give this benchmark `pairing: sequential`",
+                         line, benchmark->format);
     return 0;
 }
 

@@ -56,8 +56,6 @@ typedef struct {
 int bg_suite_parse(bg_suite_file *out, bg_arena *arena, bg_bytes text, const char *origin,
                    bg_error *err);
 const bg_benchmark *bg_suite_find(const bg_suite_file *suite, const char *name);
-/* Whether a harness can go with `pairing: concurrent`. */
-bool bg_reports_cpu_time(const char *format);
 
 /* A string as a shell reads it, started without one where that makes no difference. */
 bg_command bg_command_from_string(bg_arena *arena, const char *text);
