@@ -33,13 +33,13 @@ static void annotate(bg_result *result, bg_arena *arena, const bg_contest *conte
             bg_format(arena, "drift was not checked: in the baseline commit, %s", anchor->failure));
 
     const bg_finding *time = bg_finding_find(result, "time");
-    const char *format = contest->subjects[BG_HEAD].benchmark->format;
+    const bg_benchmark *head = contest->subjects[BG_HEAD].benchmark;
     if (time && time->verdict == BG_VERDICT_INCONCLUSIVE && time->method == BG_METHOD_PAIRED &&
-        !contest->concurrent && bg_reports_cpu_time(format))
+        !head->concurrent && bg_reports_cpu_time(head->format))
         BG_PUSH(arena, &result->notes,
                 "if it does not wait, use threads or share a port or file, `pairing: concurrent` "
                 "needs far fewer rounds");
-    if (time && time->head < 5 * BG_MILLISECOND && !result->stage_of && !format)
+    if (time && time->head < 5 * BG_MILLISECOND && !result->stage_of && !head->format)
         BG_PUSH(arena, &result->notes,
                 "it takes under 5 ms, so starting the process is much of what is measured; give it "
                 "more work, or use the C library");
