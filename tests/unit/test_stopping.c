@@ -119,7 +119,7 @@ static void unchanged_slow_commands_fail_under_once_in_two_thousand(void **state
     for (size_t i = 0; i < BG_COUNT(noises); i++) {
         machine host = {.slowdown = noises[i], .random = {i + 21}};
         totals same = trials(*state, &host, TRIALS, 5 * BG_SECOND, 0, 50);
-        assert_in_range(same.verdicts[BG_VERDICT_REGRESSED], 0, TRIALS / 2000);
+        assert_in_range(same.verdicts[BG_VERDICT_REGRESSED], 0, TRIALS / 2500);
         assert_in_range(same.most_rounds, 5, 31); /* ten times max_time */
     }
 }
