@@ -51,10 +51,12 @@ static bool split_console_row(console_row *out, char *line)
     return false;
 }
 
+/* In any order and case, so that an edited copy is read, or else told what is wrong. */
 static bool is_csv_heading(const char *line)
 {
-    line += *line == '"';
-    return bg_after(line, "name") && strstr(line, "iterations") && strstr(line, "real_time");
+    return strcasestr(line, "real_time") && strcasestr(line, "iterations") &&
+           strcasestr(line, "name") && strpbrk(line, ",;\t") && !strchr(line, '{') &&
+           !strstr(line, "/real_time"); /* which ends a benchmark's name */
 }
 
 bool bg_gbench_owns_line(char *line)
@@ -178,8 +180,8 @@ static void read_csv_heading(bg_import *import, const char *line)
     state->after_heading = true;
     bg_split_cells(&state->columns, import->scratch, bg_copy(import->scratch, line), ',');
     if (!bg_strings_have(state->columns, "real_time"))
-        bg_reject(import->reader, "the columns are not separated by commas; use the program's own "
-                                  "output, not a spreadsheet's copy");
+        bg_reject(import->reader, "the columns are not separated by commas, or were renamed; use "
+                                  "the program's own output, not a spreadsheet's copy");
     if (state->columns.count > BG_MOST_FIELDS)
         bg_reject(import->reader, "there are over %d columns; check the file", BG_MOST_FIELDS);
 }

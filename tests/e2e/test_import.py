@@ -182,6 +182,7 @@ def own(benchmarks, version=1):
     (fixture("gbench.csv").replace('"BM_Sum/8",900', "BM_Sum/8", 1), (), "in:2: the row has 10"),
     (json.dumps(records("go.jsonl"), indent=1), (), "the output of go test -bench"),
     ("BM_x 1,500 ns 1,500 ns 100\n", (), "in:1: real_time is '1,500', which is not a plain"),
+    (fixture("gbench.csv").upper(), (), "were renamed"),
     (fixture("gbench.csv").replace(",", ";"), (), "in:1: the columns are not separated by commas"),
     (fixture("gbench.csv").replace(",us,", ",", 1), (), "in:2: the row has 10 complete cells"),
     (fixture("custom.json"), (), "--format custom-smaller or --format custom-bigger"),
@@ -394,3 +395,12 @@ def test_criterions_folder(folder):
     assert "c/a_b/new/sample.json:1:" in folder.gate("import", "c", code=2).stderr
     (folder.path / "empty").mkdir()
     assert "no Criterion results" in folder.gate("import", "empty", code=2).stderr
+
+
+def test_a_gbench_name_is_not_taken_for_the_csv_heading(folder):
+    name = "BM_rename<a, b>/iterations:9/real_time"
+    folder.write("console", f"{name}  125 ns  120 ns  9\n")
+    folder.write("reordered", f'real_time,name,time_unit,iterations\n125,"{name}",ns,9\n')
+    for file in ("console", "reordered"):
+        [only] = json.loads(folder.gate("import", file).stdout)["benchmarks"]
+        assert (only["name"], only["metrics"]["time"]["value"]) == (name, 125)
