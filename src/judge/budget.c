@@ -119,11 +119,13 @@ void bg_judge_budget(bg_judgement *j, const bg_limit *budget)
                                    bg_show(check.observed, j->head->unit).text,
                                    j->head->higher_is_better ? "under" : "over",
                                    bg_show(budget->value, j->head->unit).text);
+    /* Where both arms hover at the budget alike, more rounds would find nothing to blame. */
+    bool alike = !check.more_often && !bg_seems_worse(j);
     if (check.clearly && (!j->base || check.more_often || bg_is_worse(j))) {
         bg_propose_failure(j, BG_VERDICT_REGRESSED,
                            j->rule.advisory || bg_is_advisory(j->evidence->policy, "budget"),
                            reason);
-    } else if (check.clearly && check.base_over) {
+    } else if (check.base_over && (check.clearly || alike)) {
         bg_propose(j, BG_VERDICT_INHERITED, false,
                    bg_format(j->arena, "%s, as is the base", reason));
     } else {

@@ -82,9 +82,18 @@ bool bg_adds_anything(const bg_judgement *j)
            (j->change.cost.ratio - 1) * j->change.scale > SHARE_OF_FLOOR * j->rule.floor;
 }
 
+static double threshold_of(const bg_judgement *j)
+{
+    return bg_rule_gates(&j->rule) ? j->rule.threshold : j->evidence->policy->time;
+}
+
+bool bg_seems_worse(const bg_judgement *j)
+{
+    return bg_is_above(j->change.cost.ratio, WORSE * threshold_of(j));
+}
+
 bool bg_is_worse(const bg_judgement *j)
 {
-    double threshold = bg_rule_gates(&j->rule) ? j->rule.threshold : j->evidence->policy->time;
-    return bg_adds_anything(j) && bg_is_above(j->change.cost.ratio, WORSE * threshold) &&
-           bg_is_above(j->change.cost.low, SURELY_WORSE * threshold);
+    return bg_adds_anything(j) && bg_seems_worse(j) &&
+           bg_is_above(j->change.cost.low, SURELY_WORSE * threshold_of(j));
 }

@@ -36,7 +36,9 @@ bool bg_is_over(const bg_rule *rule, const bg_estimate *estimate);
 bg_certainty bg_certainty_of_failure(const bg_judgement *j, const bg_estimate *estimate);
 /* Whether head is worse than the base by any amount that noise does not explain. */
 bool bg_adds_anything(const bg_judgement *j);
-/* Likewise, but by more than two builds of one source can differ. */
+/* Whether head's centre is worse by more than two builds of one source can differ. */
+bool bg_seems_worse(const bg_judgement *j);
+/* Both of those. */
 bool bg_is_worse(const bg_judgement *j);
 
 /* acceptance.c: proposes the verdict, unless this change or an earlier one accepted that much. */

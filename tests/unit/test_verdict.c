@@ -136,6 +136,15 @@ static void drift_fails_only_a_change_that_adds_to_it(void **state)
     assert_verdict("regressed", .baseline_arm = baseline_arm, .base = base, .head = timed(a, 130));
 }
 
+/* Its p90 is high, on too few samples to be sure of that. */
+static bg_measurement *spiky(bg_arena *arena, double time)
+{
+    bg_measurement *measurement = timed(arena, time);
+    for (size_t i = 0; i < 3; i++)
+        measurement->metrics.items->samples.items[i] = 500;
+    return measurement;
+}
+
 static void a_budget_fails_only_the_change_that_breaks_or_worsens_it(void **state)
 {
     bg_arena *a = *state;
@@ -147,10 +156,10 @@ static void a_budget_fails_only_the_change_that_breaks_or_worsens_it(void **stat
     assert_verdict("regressed", .base = timed(a, 120), .head = timed(a, 125), .policy = &policy);
     assert_verdict("regressed", .head = timed(a, 120), .policy = &policy);
 
-    bg_measurement *spiky = timed(a, 90);
-    for (size_t i = 0; i < 3; i++)
-        spiky->metrics.items->samples.items[i] = 500;
-    assert_verdict("inconclusive", .head = spiky, .policy = &policy);
+    assert_verdict("inconclusive", .head = spiky(a, 90), .policy = &policy);
+    assert_verdict("inconclusive", .base = timed(a, 90), .head = spiky(a, 90), .policy = &policy);
+    assert_verdict("inherited", .base = spiky(a, 90), .head = spiky(a, 90), .policy = &policy);
+    assert_verdict("inconclusive", .base = spiky(a, 90), .head = spiky(a, 93), .policy = &policy);
     assert_verdict("inconclusive", .head = figure(a, "peak_rss", 1), .policy = &policy);
 }
 
