@@ -174,7 +174,8 @@ void bg_report_conclude(bg_report *report, bg_arena *arena)
             "nothing was compared: no benchmark has results on both sides. Keep one "
             "benchmark's name and command working across the change; if the base is broken, "
             "pass --against a commit that is not";
-    if (report->shard.count < 2)
+    /* A failure is an answer, and the other results get less time once there is one. */
+    if (report->shard.count < 2 && report->status != BG_STATUS_FAIL)
         require_decided(report, arena);
     if (report->error)
         report->status = BG_STATUS_ERROR;

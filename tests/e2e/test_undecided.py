@@ -21,11 +21,11 @@ def suite(share, steady, swinging):
         f"  - {{name: b{n}, run: {run}, format: benchgate}}\n" for n, run in enumerate(runs))
 
 
-def start(repo, share, steady, swinging):
+def start(repo, share, steady, swinging, policy=""):
     repo.write("swing.sh", SWING)
     script(repo, {"x": 50}, "swing0.json")
     script(repo, {"x": 200}, "swing1.json")
-    branched(repo, {"x": 100}, suite(share, steady, swinging))
+    branched(repo, {"x": 100}, policy + suite(share, steady, swinging))
     repo.write("noisy", "")
 
 
@@ -37,6 +37,15 @@ def test_too_few_decided_results_are_an_error(repo, share, code):
     assert list(verdicts(report).values()) == ["unchanged"] + ["inconclusive"] * 3
     assert ("core: only 1 of 4 results were decided" in report.get("error", "")) == bool(code)
     assert f"{'ERROR' if code else 'UNDECIDED'}: only 1 of 4 results was decided; " in done.stderr
+
+
+@pytest.mark.parametrize("advisory, code", [("", 1), ("advisory: true\n", 2)])
+def test_a_failure_is_an_answer_but_a_warning_is_not(repo, advisory, code):
+    start(repo, "80%", 1, 3, advisory)
+    script(repo, {"x": 300})
+    report = repo.json("check", *ROUNDS, code=code)
+    assert list(verdicts(report).values()) == ["regressed"] + ["inconclusive"] * 3
+    assert ("min_decided" in report.get("error", "")) == (code == 2)
 
 
 def test_new_results_do_not_count_as_decided(repo):
