@@ -22,7 +22,7 @@ static int list(bg_listing *out, const bg_list_request *request, bg_error *err)
 }
 
 const bg_driver bg_asv_driver = {.format = "asv",
-                                 .lockstep = true,
+                                 .sizes_each_row = true,
                                  .marks_timing = true,
                                  .list = list,
                                  .time = bg_time_through_plugin};

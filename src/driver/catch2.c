@@ -1,6 +1,6 @@
 /*
- * Catch2. It can pick tests, but not a benchmark within one, and it spends a second on measuring
- * the clock at every start. So one process runs all the tests that have undecided rows.
+ * Catch2. It can pick tests, but not a benchmark within one. So one process runs all the tests that
+ * have undecided rows, and a preloaded plugin has it take turns with the other arms.
  */
 #include <ctype.h>
 #include <math.h>
@@ -8,13 +8,16 @@
 #include <string.h>
 
 #include "driver/arguments.h"
-#include "driver/listing.h"
+#include "driver/plugin.h"
 #include "import/import.h"
+#include "os/embed.h"
 #include "util/file.h"
 #include "util/units.h"
 
+BG_EMBED(catch2_plugin, BG_BUILD "/obj/catch2-plugin.so")
+
 static const double LENGTH = 4 * BG_SLICE_LENGTH;
-/* All rows together get about as long as the start takes. */
+/* A test's slow rows get as many samples as its quick ones, so this bounds their sum. */
 static const double LENGTH_OF_ALL = BG_SECOND;
 enum { FEWEST_SAMPLES = 2, MOST_SAMPLES = 10000 };
 
@@ -53,6 +56,17 @@ static void add_rows(bg_listing *out, const bg_list_request *request, const bg_r
     bg_number_namesakes(out, arena);
 }
 
+/* A static program ignores it, and then starts slowly and runs alone. */
+static int preload_plugin(bg_call *call, const bg_list_request *request, bg_error *err)
+{
+    const char *path = bg_path(request->arena, request->folder, "benchgate_catch2.so");
+    bg_extend_variable(call, request, "LD_PRELOAD", ":", path);
+    bg_extend_variable(call, request, "BENCHGATE_PLUGIN_RESULTS", "", call->output);
+    /* AddressSanitizer would refuse to be loaded second. */
+    bg_extend_variable(call, request, "ASAN_OPTIONS", ":", "verify_asan_link_order=0");
+    return bg_file_replace(request->arena, path, catch2_plugin(), err);
+}
+
 /* A benchmark has a name only once it runs, so each is run briefly. */
 static int list(bg_listing *out, const bg_list_request *request, bg_error *err)
 {
@@ -73,10 +87,14 @@ static int list(bg_listing *out, const bg_list_request *request, bg_error *err)
     if (!bg_find_argument(own, "--rng-seed"))
         BG_PUSH(arena, &own, (bg_argument){"--rng-seed", "1"});
     call.output = bg_path(arena, request->folder, "results.xml");
+    if (preload_plugin(&call, request, err) < 0)
+        return -1;
     call = bg_call_with(arena, call, "-r", "xml", "-o", call.output, "--order", "decl",
                         "--benchmark-no-analysis", NULL);
     bg_call once = bg_call_with(arena, bg_call_with_arguments(arena, call, own),
                                 "--benchmark-samples", "1", "--benchmark-warmup-time", "1", NULL);
+    const char *loaded = bg_path(arena, request->folder, "loaded");
+    bg_extend_variable(&once, request, "BENCHGATE_PLUGIN_LIST", "", loaded);
     if (bg_runner_call(&out->run, request->runner, arena, &once, err) < 0)
         return -1;
     if (out->run.failure) {
@@ -89,6 +107,7 @@ static int list(bg_listing *out, const bg_list_request *request, bg_error *err)
     out->length = LENGTH;
     out->start = INFINITY;
     out->seen_running = true;
+    out->lockstep = bg_exists(loaded);
     return 0;
 }
 

@@ -31,6 +31,7 @@ typedef struct {
     double start;      /* ns to start a process. Rows share one where that is long; 0 is never */
     bool narrowed;     /* to the request's prefix, so that having no rows is no fault */
     bool seen_running; /* so none of the rows will turn out to be skipped */
+    bool lockstep;     /* it asks for its turn at each row; see measure/lockstep.h */
 } bg_listing;
 
 typedef struct {
@@ -51,15 +52,15 @@ typedef struct {
 
 typedef struct {
     const char *format;
-    bool is_ours;  /* the C library, which is always run in slices, and measures RSS for each row */
-    bool lockstep; /* one process runs all rows, each at its own size; see measure/lockstep.c */
-    bool repeats;  /* it can run an `exact` slice, though its others take no count */
+    bool is_ours; /* the C library, which is always run in slices, and measures RSS for each row */
+    bool repeats; /* it can run an `exact` slice, though its others take no count */
+    bool sizes_each_row;    /* so rows of any size can share a process */
     bool marks_timing;      /* for a profiler, as os/marks.h says */
     bool confirms_together; /* it starts too slowly to give each failing row a process */
 
     /* *out starts zeroed. Errors are those of bg_launch(). */
     int (*list)(bg_listing *out, const bg_list_request *request, bg_error *err);
-    /* The slices are of one program, and but for `lockstep` of one size. */
+    /* The slices are of one program, and but for `sizes_each_row` of one size. */
     bg_call (*time)(const bg_listing *listing, bg_arena *arena, const bg_slice *slices,
                     size_t count);
     /* A call that counts a row's use of the heap. Optional. */

@@ -72,6 +72,7 @@ int bg_list_through_plugin(bg_listing *out, const bg_list_request *request, bg_p
         BG_PUSH(arena, &out->programs, call);
         out->length = plugin.length;
         out->start = INFINITY;
+        out->lockstep = true;
     }
     return 0;
 }

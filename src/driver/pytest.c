@@ -23,7 +23,7 @@ static int list(bg_listing *out, const bg_list_request *request, bg_error *err)
 }
 
 const bg_driver bg_pytest_driver = {.format = "pytest-benchmark",
-                                    .lockstep = true,
+                                    .sizes_each_row = true,
                                     .repeats = true,
                                     .marks_timing = true,
                                     .list = list,

@@ -31,4 +31,4 @@ static int list(bg_listing *out, const bg_list_request *request, bg_error *err)
 }
 
 const bg_driver bg_vitest_driver = {
-    .format = "vitest", .lockstep = true, .list = list, .time = bg_time_through_plugin};
+    .format = "vitest", .sizes_each_row = true, .list = list, .time = bg_time_through_plugin};

@@ -1,13 +1,5 @@
-/*
- * The arms start together, and each asks before it times a row, and again afterwards. Once all are
- * asking, they time the row. Where each can tell its own time from the others', they do that at
- * once on one core, so that the kernel gives them turns; otherwise they do it one after the other.
- *
- * BENCHGATE_TURNS holds the arm's number and two pipes. To ask, an arm writes one byte to the
- * first: four times its number, plus its `arm_state`. The answer on the second is three bytes: the
- * core to move to plus one, or 0, with the lower byte first; and whether the others will be there
- * too.
- */
+#include "measure/lockstep.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -18,18 +10,16 @@
 #include "os/files.h"
 #include "util/file.h"
 
-typedef enum { BUSY, HAS_TIMED, NEEDS_MACHINE, CAN_SHARE_CORE } arm_state;
-
 typedef struct {
     int questions[2], answers[BG_MOST_JOBS][2];
-    arm_state states[BG_MOST_JOBS];
+    bg_arm_state states[BG_MOST_JOBS];
 } lockstep;
 
 static void answer(lockstep *all, size_t arm, int core, bool shared)
 {
     unsigned char bytes[] = {(unsigned char)(core + 1), (unsigned char)((core + 1) >> 8), shared};
     bg_write_all(all->answers[arm][1], bytes, sizeof bytes);
-    all->states[arm] = BUSY;
+    all->states[arm] = BG_BUSY;
 }
 
 static void answer_if_all_ask(lockstep *all, const bg_job *jobs, size_t count)
@@ -39,10 +29,10 @@ static void answer_if_all_ask(lockstep *all, const bg_job *jobs, size_t count)
     for (size_t arm = count; arm-- > 0;) {
         if (!bg_is_running(&jobs[arm]))
             continue;
-        if (all->states[arm] == BUSY)
+        if (all->states[arm] == BG_BUSY)
             return;
-        shared &= all->states[arm] == CAN_SHARE_CORE;
-        next = all->states[arm] == HAS_TIMED ? next : arm;
+        shared &= all->states[arm] == BG_CAN_SHARE_CORE;
+        next = all->states[arm] == BG_HAS_TIMED ? next : arm;
     }
     int core = next < count ? bg_core_for(jobs->core_seed) : -1;
     for (size_t arm = 0; arm < count; arm++)
@@ -68,7 +58,7 @@ static int serve(lockstep *all, bg_execution *outcomes, bg_arena *arena, bg_job 
             if (bg_await(outcomes, arena, jobs, count, question, err) < 0)
                 return -1;
             for (unsigned char asked; read(all->questions[0], &asked, 1) == 1;)
-                all->states[asked / 4 % BG_MOST_JOBS] = (arm_state)(asked % 4);
+                all->states[asked / 4 % BG_MOST_JOBS] = (bg_arm_state)(asked % 4);
             answer_if_all_ask(all, jobs, count);
         }
     }

@@ -201,7 +201,7 @@ static int try_slices(bg_sampler *s, bg_error *err)
 
     for (bg_sampled_arm *arm = s->arms; arm < s->arms + BG_ARMS; arm++) {
         observe(arm, s->arena, is_live(arm));
-        arm->first_run.seen.call_limit = s->arms[BG_HEAD].driver->lockstep ? 0 : CALLS_IN_SLICES;
+        arm->first_run.seen.call_limit = arm->listing.lockstep ? 0 : CALLS_IN_SLICES;
     }
     int status = bg_try_rows(failed, s, err);
     for (size_t arm = 0; arm < BG_ARMS; arm++)

@@ -37,7 +37,7 @@ static bool can_share_process(const bg_sampler *s, size_t one, size_t other)
             (a->rows[arm] && b->rows[arm] && a->rows[arm]->program != b->rows[arm]->program))
             return false;
     const bg_sampled_arm *head = &s->arms[BG_HEAD];
-    return head->driver->lockstep ||
+    return head->driver->sizes_each_row ||
            ((!s->out.parts.items[one].confirming || head->driver->confirms_together) &&
             (head->listing.takes_count ? a->count == b->count : a->length == b->length));
 }

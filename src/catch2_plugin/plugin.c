@@ -1,0 +1,140 @@
+/*
+ * Preloaded into a Catch2 program, which has no way to load a plugin. It follows the XML report as
+ * that is written, takes turns with the other arms at each benchmark, and shortens Catch2's start.
+ * Its orders are those of driver/plugin.h, though it lists no rows.
+ */
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "measure/lockstep.h"
+#include "os/cores.h"
+
+#define EXPORT __attribute__((visibility("default")))
+
+/*
+ * Before its first benchmark, Catch2 reads the clock over and over until a second or so has passed.
+ * So until then, each reading makes this much pass. Catch2 takes that for the clock's resolution,
+ * and makes its samples a thousand times as long. They are timed by the true clock.
+ */
+enum { TICK = 1000, SECOND = 1000000000 };
+
+/* Only the thread that runs the tests is followed. */
+static _Thread_local struct {
+    bool reporting, calibrating, timing;
+    int report;
+    long long gained; /* ns */
+} catch2;
+
+static int arm = -1, questions, answers;
+static __typeof__(&write) true_write;
+static __typeof__(&clock_gettime) true_clock;
+
+/* Another library's constructor may call either function before one of ours would run. */
+static void find_true_functions(void)
+{
+    true_write = (__typeof__(true_write))dlsym(RTLD_NEXT, "write");
+    true_clock = (__typeof__(true_clock))dlsym(RTLD_NEXT, "clock_gettime");
+}
+
+static void join_other_arms(void)
+{
+    const char *turns = getenv("BENCHGATE_TURNS");
+    char number[8], asking[64], answering[64];
+    if (turns && sscanf(turns, "%7s %63s %63s", number, asking, answering) == 3) {
+        arm = (int)strtol(number, NULL, 10);
+        questions = open(asking, O_WRONLY | O_CLOEXEC);
+        answers = open(answering, O_RDONLY | O_CLOEXEC);
+    }
+}
+
+/* Waits until the gate lets this arm go on. Its threads keep all the cores. */
+static void ask(bg_arm_state state)
+{
+    unsigned char question = (unsigned char)(4 * arm + (int)state), answer[3] = {0};
+    if (arm < 0 || true_write(questions, &question, 1) != 1)
+        return;
+    while (read(answers, answer, sizeof answer) < 0 && errno == EINTR)
+        continue;
+    bg_move_to_core(answer[0] + 256 * answer[1] - 1, false);
+}
+
+static void announce(void)
+{
+    const char *list = getenv("BENCHGATE_PLUGIN_LIST");
+    FILE *file = list ? fopen(list, "ae") : NULL;
+    if (file) {
+        fputs("listed\n", file);
+        fclose(file);
+    }
+}
+
+static bool has(const void *text, size_t size, const char *word)
+{
+    return memmem(text, size, word, strlen(word)) != NULL;
+}
+
+static bool begins_report(int fd, const void *text, size_t size)
+{
+    if (size < strlen("<?xml") || memcmp(text, "<?xml", strlen("<?xml")) != 0)
+        return false;
+    const char *path = getenv("BENCHGATE_PLUGIN_RESULTS");
+    struct stat named, opened;
+    return path && stat(path, &named) == 0 && fstat(fd, &opened) == 0 &&
+           named.st_dev == opened.st_dev && named.st_ino == opened.st_ino;
+}
+
+/*
+ * Old versions write the report a tag at a time, and new ones a word at a time. In both, an
+ * attribute of a benchmark is the last news before it is timed, and one of its mean comes after.
+ */
+static void follow_report(const void *text, size_t size)
+{
+    if (has(text, size, "BenchmarkResults"))
+        catch2.calibrating = false;
+    if (has(text, size, "estimatedDuration")) {
+        ask(BG_NEEDS_MACHINE);
+        catch2.timing = true;
+    } else if (catch2.timing && has(text, size, "lowerBound")) {
+        ask(BG_HAS_TIMED);
+        catch2.timing = false;
+    }
+}
+
+EXPORT ssize_t write(int fd, const void *text, size_t size)
+{
+    if (!true_write)
+        find_true_functions();
+    ssize_t written = true_write(fd, text, size);
+    if (written <= 0)
+        return written;
+    if (!catch2.reporting && begins_report(fd, text, size)) {
+        catch2.reporting = catch2.calibrating = true;
+        catch2.report = fd;
+        announce();
+        join_other_arms();
+    }
+    if (catch2.reporting && fd == catch2.report)
+        follow_report(text, size);
+    return written;
+}
+
+EXPORT int clock_gettime(clockid_t clock, struct timespec *time)
+{
+    if (!true_clock)
+        find_true_functions();
+    int status = true_clock(clock, time);
+    if (catch2.calibrating && clock == CLOCK_MONOTONIC && status == 0) {
+        catch2.gained += TICK;
+        long long nanoseconds = time->tv_nsec + catch2.gained;
+        time->tv_sec += (time_t)(nanoseconds / SECOND);
+        time->tv_nsec = (long)(nanoseconds % SECOND);
+    }
+    return status;
+}
