@@ -121,7 +121,9 @@ def scripted_gate(folder, code=1, cause="decode", encode="unchanged", callee="cb
 @pytest.mark.once
 @pytest.mark.parametrize("outcome, complaint", [
     ({}, None), ({"code": 0}, "exited 0"), ({"code": 2}, "exited 2"),
-    ({"cause": "encode"}, "name decode"), ({"encode": "slower"}, "encode to be unchanged"),
+    ({"cause": "encode"}, "name decode"), ({"encode": "slower"}, None),
+    ({"encode": "regressed"}, "encode to be cleared"),
+    ({"encode": "inconclusive"}, "encode to be cleared"),
     ({"callee": "memcpy"}, "name the function")])
 def test_the_demo_succeeds_only_on_the_promised_outcome(folder, outcome, complaint):
     temporary = folder.path / "a temporary folder"
