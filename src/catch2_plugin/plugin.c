@@ -1,7 +1,8 @@
 /*
  * Preloaded into a Catch2 program, which has no way to load a plugin. It follows the XML report as
  * that is written, takes turns with the other arms at each benchmark, and shortens Catch2's start.
- * Its orders are those of driver/plugin.h, though it lists no rows.
+ * Its orders are those of driver/plugin.h, though it neither lists nor picks rows. Instead,
+ * BENCHGATE_PLUGIN_PROFILED says how many benchmarks come before the one that a profile is of.
  */
 #include <dlfcn.h>
 #include <errno.h>
@@ -15,6 +16,7 @@
 
 #include "measure/lockstep.h"
 #include "os/cores.h"
+#include "os/marks.h"
 
 #define EXPORT __attribute__((visibility("default")))
 
@@ -29,6 +31,7 @@ enum { TICK = 1000, SECOND = 1000000000 };
 static _Thread_local struct {
     bool reporting, calibrating, timing;
     int report;
+    long timed;       /* benchmarks, so far */
     long long gained; /* ns */
 } catch2;
 
@@ -75,6 +78,13 @@ static void announce(void)
     }
 }
 
+static void mark_if_profiled(void)
+{
+    const char *place = getenv("BENCHGATE_PLUGIN_PROFILED");
+    if (place && strtol(place, NULL, 10) == catch2.timed)
+        bg_mark_timing();
+}
+
 static bool has(const void *text, size_t size, const char *word)
 {
     return memmem(text, size, word, strlen(word)) != NULL;
@@ -101,40 +111,43 @@ static void follow_report(const void *text, size_t size)
     if (has(text, size, "estimatedDuration")) {
         ask(BG_NEEDS_MACHINE);
         catch2.timing = true;
+        mark_if_profiled();
     } else if (catch2.timing && has(text, size, "lowerBound")) {
-        ask(BG_HAS_TIMED);
+        mark_if_profiled();
         catch2.timing = false;
+        catch2.timed++;
+        ask(BG_HAS_TIMED);
     }
 }
 
-EXPORT ssize_t write(int fd, const void *text, size_t size)
+EXPORT ssize_t write(int fd, const void *buf, size_t n)
 {
     if (!true_write)
         find_true_functions();
-    ssize_t written = true_write(fd, text, size);
+    ssize_t written = true_write(fd, buf, n);
     if (written <= 0)
         return written;
-    if (!catch2.reporting && begins_report(fd, text, size)) {
+    if (!catch2.reporting && begins_report(fd, buf, n)) {
         catch2.reporting = catch2.calibrating = true;
         catch2.report = fd;
         announce();
         join_other_arms();
     }
     if (catch2.reporting && fd == catch2.report)
-        follow_report(text, size);
+        follow_report(buf, n);
     return written;
 }
 
-EXPORT int clock_gettime(clockid_t clock, struct timespec *time)
+EXPORT int clock_gettime(clockid_t clock_id, struct timespec *tp)
 {
     if (!true_clock)
         find_true_functions();
-    int status = true_clock(clock, time);
-    if (catch2.calibrating && clock == CLOCK_MONOTONIC && status == 0) {
+    int status = true_clock(clock_id, tp);
+    if (catch2.calibrating && clock_id == CLOCK_MONOTONIC && status == 0) {
         catch2.gained += TICK;
-        long long nanoseconds = time->tv_nsec + catch2.gained;
-        time->tv_sec += (time_t)(nanoseconds / SECOND);
-        time->tv_nsec = (long)(nanoseconds % SECOND);
+        long long nanoseconds = tp->tv_nsec + catch2.gained;
+        tp->tv_sec += (time_t)(nanoseconds / SECOND);
+        tp->tv_nsec = (long)(nanoseconds % SECOND);
     }
     return status;
 }

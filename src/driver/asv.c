@@ -10,6 +10,7 @@ static const bg_plugin plugin = {
                   "reach it. Without that option asv measures a commit of its own choosing, and "
                   "not each arm's code",
     .length = 8 * BG_SLICE_LENGTH, /* as for pytest */
+    .marks_timing = true,
 };
 
 static int list(bg_listing *out, const bg_list_request *request, bg_error *err)
@@ -21,8 +22,5 @@ static int list(bg_listing *out, const bg_list_request *request, bg_error *err)
     return bg_list_through_plugin(out, request, plugin, call, err);
 }
 
-const bg_driver bg_asv_driver = {.format = "asv",
-                                 .sizes_each_row = true,
-                                 .marks_timing = true,
-                                 .list = list,
-                                 .time = bg_time_through_plugin};
+const bg_driver bg_asv_driver = {
+    .format = "asv", .sizes_each_row = true, .list = list, .time = bg_time_through_plugin};

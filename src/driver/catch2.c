@@ -18,7 +18,7 @@ BG_EMBED(catch2_plugin, BG_BUILD "/obj/catch2-plugin.so")
 
 static const double LENGTH = 4 * BG_SLICE_LENGTH;
 /* A test's slow rows get as many samples as its quick ones, so this bounds their sum. */
-static const double LENGTH_OF_ALL = BG_SECOND;
+static const double LENGTH_OF_ALL = BG_SECOND, LONGEST_OF_ALL = 4 * BG_SECOND;
 enum { FEWEST_SAMPLES = 2, MOST_SAMPLES = 10000 };
 
 #define REPLACED "-r --reporter -o --out --order --benchmark-samples --benchmark-warmup-time"
@@ -107,7 +107,7 @@ static int list(bg_listing *out, const bg_list_request *request, bg_error *err)
     out->length = LENGTH;
     out->start = INFINITY;
     out->seen_running = true;
-    out->lockstep = bg_exists(loaded);
+    out->lockstep = out->marks_timing = bg_exists(loaded);
     return 0;
 }
 
@@ -137,8 +137,17 @@ static double count_samples(const bg_listing *listing, const bg_slice *slices, s
             i++;
         all += i < count ? row->sample_time : 0;
     }
-    double samples = slices->length * fmin(1 / quickest, LENGTH_OF_ALL / LENGTH / all);
+    double allowed = fmin(slices->length / LENGTH * LENGTH_OF_ALL, LONGEST_OF_ALL);
+    double samples = fmin(slices->length / quickest, allowed / all);
     return fmin(fmax(ceil(samples), FEWEST_SAMPLES), MOST_SAMPLES);
+}
+
+static size_t place_in_test(const bg_listing *listing, const bg_row *row)
+{
+    size_t place = 0;
+    for (const bg_row *earlier = listing->rows.items; earlier < row; earlier++)
+        place += are_in_one_test(earlier, row);
+    return place;
 }
 
 static bg_call time_rows(const bg_listing *listing, bg_arena *arena, const bg_slice *slices,
@@ -147,8 +156,11 @@ static bg_call time_rows(const bg_listing *listing, bg_arena *arena, const bg_sl
     bg_strings tests = {0};
     for (size_t i = 0; i < count; i++)
         bg_strings_add_once(arena, &tests, pattern_for(arena, slices[i].row));
-    return bg_call_with(arena, listing->programs.items[0], bg_join(arena, tests, ","),
-                        "--benchmark-samples",
+    bg_call call = listing->programs.items[0];
+    call.settings.capacity = 0;
+    BG_PUSH(arena, &call.settings,
+            bg_format(arena, "BENCHGATE_PLUGIN_PROFILED=%zu", place_in_test(listing, slices->row)));
+    return bg_call_with(arena, call, bg_join(arena, tests, ","), "--benchmark-samples",
                         bg_format(arena, "%.0f", count_samples(listing, slices, count)),
                         "--benchmark-warmup-time", "2", NULL);
 }

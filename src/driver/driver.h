@@ -32,6 +32,7 @@ typedef struct {
     bool narrowed;     /* to the request's prefix, so that having no rows is no fault */
     bool seen_running; /* so none of the rows will turn out to be skipped */
     bool lockstep;     /* it asks for its turn at each row; see measure/lockstep.h */
+    bool marks_timing; /* for a profiler, as os/marks.h says */
 } bg_listing;
 
 typedef struct {
@@ -55,7 +56,6 @@ typedef struct {
     bool is_ours; /* the C library, which is always run in slices, and measures RSS for each row */
     bool repeats; /* it can run an `exact` slice, though its others take no count */
     bool sizes_each_row;    /* so rows of any size can share a process */
-    bool marks_timing;      /* for a profiler, as os/marks.h says */
     bool confirms_together; /* it starts too slowly to give each failing row a process */
 
     /* *out starts zeroed. Errors are those of bg_launch(). */

@@ -22,6 +22,7 @@ static int list(bg_listing *out, const bg_list_request *request, bg_error *err)
     bg_arena *arena = request->arena;
     out->programs = bg_runner_calls(request->runner, arena);
     out->warmed_up = true;
+    out->marks_timing = true;
     bg_call call = order(out, arena, BG_SLICE_LIST, NULL);
     if (bg_runner_call(&out->run, request->runner, arena, &call, err) < 0)
         return -1;
@@ -54,7 +55,6 @@ const bg_driver bg_library_driver = {
     .format = "benchgate",
     .is_ours = true,
     .repeats = true,
-    .marks_timing = true,
     .list = list,
     .time = time_row,
     .count_heap = count_heap,

@@ -73,6 +73,7 @@ int bg_list_through_plugin(bg_listing *out, const bg_list_request *request, bg_p
         out->length = plugin.length;
         out->start = INFINITY;
         out->lockstep = true;
+        out->marks_timing = plugin.marks_timing;
     }
     return 0;
 }

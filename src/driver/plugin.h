@@ -17,6 +17,7 @@ typedef struct {
     const char *harness;
     const char *not_loaded; /* the obstacle where the plugin lists nothing */
     double length;          /* of a slice, in ns */
+    bool marks_timing;      /* as in bg_listing */
 } bg_plugin;
 
 /* Adds `value` to a variable that holds a list, such as PYTHONPATH, before what it has. */

@@ -10,6 +10,7 @@ static const bg_plugin plugin = {
                   "reach it, and set your own in `env`",
     /* Enough for the kernel to give each arm ten turns. Each further round would cost a start. */
     .length = 8 * BG_SLICE_LENGTH,
+    .marks_timing = true,
 };
 
 static int list(bg_listing *out, const bg_list_request *request, bg_error *err)
@@ -25,6 +26,5 @@ static int list(bg_listing *out, const bg_list_request *request, bg_error *err)
 const bg_driver bg_pytest_driver = {.format = "pytest-benchmark",
                                     .sizes_each_row = true,
                                     .repeats = true,
-                                    .marks_timing = true,
                                     .list = list,
                                     .time = bg_time_through_plugin};

@@ -52,7 +52,7 @@ int bg_sampler_rerun(bg_rerun *out, bg_sampler *s, size_t part, size_t index,
 
     const bg_row *row = plan->rows[index];
     out->runner = &arm->runner;
-    out->is_marked = arm->driver && arm->driver->marks_timing;
+    out->is_marked = arm->driver && arm->listing.marks_timing;
     if (!arm->driver)
         out->calls = bg_runner_calls(&arm->runner, s->arena);
     else if (purpose != BG_FOR_TIME && arm->driver->count_heap)

@@ -105,8 +105,9 @@ static bg_location look_up(bg_symbolizer *s, bg_address at)
     const bg_module *module = at.module;
     const bg_symbol *symbol = bg_symbol_at(module, at.address);
     const char *program = bg_path_name(module->path), *name = symbol ? symbol->name : program;
+    bool is_plugin = bg_after(program, "benchgate_") != NULL;
     bool is_built = bg_path_within(module->path, s->namer->tree) ||
-                    (s->folder && bg_path_within(module->path, s->folder));
+                    (s->folder && bg_path_within(module->path, s->folder) && !is_plugin);
     bg_location location = {.frames = is_built ? debug_frames(s, at, name) : (bg_frames){0}};
     if (!location.frames.count) {
         bg_origin origin = is_built && symbol ? bg_origin_by_name(name) : BG_EXTERNAL;
