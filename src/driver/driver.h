@@ -25,14 +25,15 @@ typedef struct {
     bool warmed_up;       /* and whether trying to list it has run it once, giving `run` */
     bg_sample run;
 
-    bg_calls programs; /* the calls to which a slice adds its own words */
-    double length;     /* ns that a slice should time a row for; 0 where the program decides */
-    bool takes_count;  /* a slice is given a number of iterations, which has to be found */
-    double start;      /* ns to start a process. Rows share one where that is long; 0 is never */
-    bool narrowed;     /* to the request's prefix, so that having no rows is no fault */
-    bool seen_running; /* so none of the rows will turn out to be skipped */
-    bool lockstep;     /* it asks for its turn at each row; see measure/lockstep.h */
-    bool marks_timing; /* for a profiler, as os/marks.h says */
+    bg_calls programs;   /* the calls to which a slice adds its own words */
+    double length;       /* ns that a slice should time a row for; 0 where the program decides */
+    bool takes_count;    /* a slice is given a number of iterations, which has to be found */
+    uint64_t most_count; /* a row that needs more gets a length instead; 0 is no limit */
+    double start;        /* ns to start a process. Rows share one where that is long; 0 is never */
+    bool narrowed;       /* to the request's prefix, so that having no rows is no fault */
+    bool seen_running;   /* so none of the rows will turn out to be skipped */
+    bool lockstep;       /* it asks for its turn at each row; see measure/lockstep.h */
+    bool marks_timing;   /* for a profiler, as os/marks.h says */
 } bg_listing;
 
 typedef struct {
@@ -47,7 +48,7 @@ typedef struct {
 typedef struct {
     const bg_row *row;
     double length;  /* ns */
-    uint64_t count; /* of iterations, where the listing takes one */
+    uint64_t count; /* of iterations, where the listing takes one; 0 leaves it to the length */
     bool exact;     /* nothing is timed, so run just `count` iterations */
 } bg_slice;
 

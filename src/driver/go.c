@@ -6,6 +6,14 @@
 #include "import/import.h"
 #include "util/file.h"
 
+/*
+ * RunParallel hands out iterations in batches, which it sizes from the run before. With a fixed
+ * count that is one cold iteration, so the threads of a quick row would mostly contend for the
+ * counter. Given a time, Go works its way up. Threads also need longer to even out.
+ */
+static const double PARALLEL_LENGTH = 4 * BG_SLICE_LENGTH;
+enum { MOST_PARALLEL_COUNT = 1024 };
+
 /* The place of "go" in `go test`, or the number of words. */
 static size_t find_go_test(bg_strings words)
 {
@@ -160,6 +168,16 @@ static void name_rows(bg_listing *out, const bg_list_request *request, bg_bytes 
                       all.measurements.items[i].name);
 }
 
+/* The linker leaves the function out of a program that does not use it. */
+static bool uses_run_parallel(const bg_listing *listing, const bg_list_request *request)
+{
+    BG_EACH(const bg_call, program, listing->programs)
+        BG_EACH(const char *, word, program->command.argv)
+            if (bg_program_mentions(request, program, *word, "testing.(*B).RunParallel"))
+                return true;
+    return false;
+}
+
 static int list(bg_listing *out, const bg_list_request *request, bg_error *err)
 {
     bg_arena *arena = request->arena;
@@ -185,6 +203,10 @@ static int list(bg_listing *out, const bg_list_request *request, bg_error *err)
     const char *own_size = test_flag(arena, out->programs.items, "benchtime");
     out->takes_count = !own_size || !bg_ends_with(own_size, "x");
     out->length = out->takes_count ? BG_SLICE_LENGTH : 0;
+    if (out->takes_count && uses_run_parallel(out, request)) {
+        out->length = PARALLEL_LENGTH;
+        out->most_count = MOST_PARALLEL_COUNT;
+    }
     out->seen_running = true;
     return 0;
 }
@@ -195,12 +217,12 @@ static bg_call time_rows(const bg_listing *listing, bg_arena *arena, const bg_sl
     bg_strings patterns = {0};
     for (size_t i = 0; i < count; i++)
         BG_PUSH(arena, &patterns, pattern_for(arena, slices[i].row->selector));
+    const char *size = slices->count
+                           ? bg_format(arena, "-test.benchtime=%" PRIu64 "x", slices->count)
+                           : bg_format(arena, "-test.benchtime=%.0fns", slices->length);
     return bg_call_with(arena, listing->programs.items[slices->row->program],
                         bg_format(arena, "-test.bench=%s", bg_join(arena, patterns, "|")),
-                        listing->takes_count
-                            ? bg_format(arena, "-test.benchtime=%" PRIu64 "x", slices->count)
-                            : NULL,
-                        NULL);
+                        listing->takes_count ? size : NULL, NULL);
 }
 
 /* `go test` strips what it means to run only once. Symbols move no code. */

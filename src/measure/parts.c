@@ -62,6 +62,14 @@ static size_t gather(void *context, size_t *parts, size_t count)
     return taken;
 }
 
+bg_slice bg_planned_slice(const bg_sampler *s, size_t part, size_t arm)
+{
+    const bg_part_plan *plan = &s->plans.items[part];
+    uint64_t most = s->arms[BG_HEAD].listing.most_count;
+    return (bg_slice){plan->rows[arm], plan->length,
+                      .count = most && plan->count > most ? 0 : plan->count};
+}
+
 bg_call bg_slice_call(const bg_sampled_arm *arm, bg_arena *arena, const bg_slice *slices,
                       size_t count)
 {
@@ -83,10 +91,8 @@ static bg_calls calls_for(const bg_sampler *s, size_t index, const size_t *parts
         return calls;
     }
     bg_slice *slices = BG_NEW(scratch, bg_slice, count);
-    for (size_t i = 0; i < count; i++) {
-        const bg_part_plan *plan = &s->plans.items[parts[i]];
-        slices[i] = (bg_slice){plan->rows[index], plan->length, .count = plan->count};
-    }
+    for (size_t i = 0; i < count; i++)
+        slices[i] = bg_planned_slice(s, parts[i], index);
     BG_PUSH(scratch, &calls, bg_slice_call(arm, scratch, slices, count));
     return calls;
 }

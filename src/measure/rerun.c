@@ -26,15 +26,15 @@ static void add_slices(bg_rerun *out, bg_sampler *s, const bg_sampled_arm *arm, 
 {
     const bg_listing *listing = &arm->listing;
     double wanted = fmin(fmax(WORK_PER_START * listing->start, SHORTEST), LONGEST);
-    if (listing->takes_count && time > 0)
+    bool by_count = listing->takes_count && slice.count;
+    if (by_count && time > 0)
         slice.length = time * (double)slice.count;
     double factor = slice.length > 0 ? fmax(1, wanted / slice.length) : 1;
     bg_slice longer = {slice.row, factor * slice.length,
                        .count = (uint64_t)(factor * (double)slice.count)};
     bg_slice shortest = {slice.row, BG_MILLISECOND, .count = FEWEST_ITERATIONS};
     BG_PUSH(s->arena, &out->calls, bg_slice_call(arm, s->arena, &longer, 1));
-    if (!out->is_marked && slice.length > 0 &&
-        (!listing->takes_count || longer.count >= 4 * shortest.count))
+    if (!out->is_marked && slice.length > 0 && (!by_count || longer.count >= 4 * shortest.count))
         BG_PUSH(s->arena, &out->overhead, bg_slice_call(arm, s->arena, &shortest, 1));
 }
 
@@ -59,7 +59,7 @@ int bg_sampler_rerun(bg_rerun *out, bg_sampler *s, size_t part, size_t index,
         BG_PUSH(s->arena, &out->calls, arm->driver->count_heap(&arm->listing, s->arena, row));
     else
         add_slices(
-            out, s, arm, (bg_slice){row, plan->length, .count = plan->count},
+            out, s, arm, bg_planned_slice(s, part, index),
             bg_iteration_time(&s->out.parts.items[part], purpose == BG_FOR_SIZE ? BG_HEAD : index));
     return 0;
 }

@@ -1,5 +1,6 @@
 """Harnesses are run row by row. Small scripts stand in for them, and print scripted times."""
 import json
+import re
 
 import pytest
 
