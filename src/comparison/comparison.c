@@ -128,10 +128,11 @@ static bg_certainties look(void *context, bg_arena *scratch, const bg_part *part
     return certainties;
 }
 
-static bool wanted(void *context, const char *row)
+static bool wanted(void *context, const char *row, bool may_have_stages)
 {
     const bg_benchmark_comparison *comparison = ((const sampler_context *)context)->comparison;
-    return bg_filter_reaches(comparison->filters, comparison->suite, row);
+    return may_have_stages ? bg_filter_reaches(comparison->filters, comparison->suite, row)
+                           : bg_filter_picks(comparison->filters, comparison->suite, row);
 }
 
 static void progress(void *context, bg_sampler_progress now)

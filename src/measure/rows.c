@@ -74,7 +74,7 @@ void bg_plan_parts(bg_sampler *s)
     }
     size_t wanted = 0, shards = request->shard.count;
     BG_EACH(const bg_row, row, head->listing.rows) {
-        if (!request->wanted(request->context, row->name))
+        if (!request->wanted(request->context, row->name, head->driver->is_ours))
             continue;
         s->out.listing = bg_hash(s->out.listing, row->id);
         if (!shards || wanted++ % shards + 1 == request->shard.index)

@@ -65,7 +65,7 @@ typedef struct {
     bg_inspector inspector; /* or zeroed */
 
     void *context;
-    bool (*wanted)(void *context, const char *row);
+    bool (*wanted)(void *context, const char *row, bool may_have_stages);
     void (*progress)(void *context, bg_sampler_progress progress);
     bg_certainties (*look)(void *context, bg_arena *scratch, const bg_part *part);
 } bg_sampler_request;

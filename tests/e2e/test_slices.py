@@ -188,12 +188,13 @@ def test_one_unlucky_slice_does_not_make_all_longer(repo):
     assert "--benchmark_min_time=4x" in calls(repo)[-1]
 
 
-def test_the_users_filter_is_kept_and_ours_reaches_the_harness(repo):
+@pytest.mark.parametrize("glob", ["h/a2", "*2", "h/*2"])
+def test_the_users_filter_is_kept_and_ours_reaches_the_harness(repo, glob):
     start(repo, GBENCH, RUN_GBENCH + " --benchmark_filter=^a$NOTHING",
           {"a1": 1e9, "a2": 1e9, "b": 1e9})
     assert list(verdicts(repo.json("check", "--runs", "1"))) == ["h/a1", "h/a2"]
     (repo.home / "calls").unlink()
-    assert list(verdicts(repo.json("check", "--runs", "1", "--filter", "h/a2"))) == ["h/a2"]
+    assert list(verdicts(repo.json("check", "--runs", "1", "--filter", glob))) == ["h/a2"]
     assert "a1" not in words(repo)
 
 
@@ -301,6 +302,17 @@ def test_go_test_builds_once_and_keeps_its_names(go_module):
     assert [name for name, verdict in verdicts(report).items() if verdict != "unchanged"] == [
         "h/example.test/b.BenchmarkBoth-8"]
     assert (go_module.home / "calls").read_text().count("go test") == 2
+
+
+@pytest.mark.parametrize("mention, quick", [("", "x"), ("# testing.(*B).RunParallel", "ns")])
+def test_a_quick_row_gets_a_time_where_go_may_run_it_in_parallel(repo, mention, quick):
+    rows = {"BenchmarkQuick": 10, "BenchmarkSlow": 1e6}
+    start(repo, GO_BINARY, "./harness -test.bench=.", rows, "go")
+    repo.write("harness", GO_BINARY + mention, executable=True)  # head decides for both arms
+    repo.json("check", "--runs", "2")
+    for name, unit in ("Quick", quick), ("Slow", "x"):
+        (size,) = {call[-1] for call in [call for call in calls(repo) if name in call[-2]][-4:]}
+        assert re.fullmatch(rf"-test.benchtime=\d+{unit}", size)
 
 
 def test_the_printed_command_runs_one_row_on_any_machine(go_module):
