@@ -10,10 +10,11 @@ static const double NEAR_ENOUGH = 0.7;
  * What a row does only once, such as filling a pool, would drown its loop in a short slice. So a
  * count is quadrupled while that makes an iteration a third cheaper, up to a length of slice.
  */
-static const double STILL_WARMING = 0.67, LONGEST_SLICE = 100 * BG_MILLISECOND;
+static const double STILL_WARMING = 0.67, LONGEST_SLICE = 500 * BG_MILLISECOND;
 enum { GROWTH = 4, MOST_SIZINGS = 18, MOST_ITERATIONS = 1 << 30 };
-/* A failure is confirmed at six times the usual length and four times its own, within a limit. */
-static const double CONFIRMING_FACTOR = 6, LONGEST_CONFIRMING = 500 * BG_MILLISECOND;
+/* A failure is confirmed at six times the usual length and four times its own, within that limit.
+ */
+static const double CONFIRMING_FACTOR = 6;
 
 static const bg_row *find_row(const bg_sampled_arm *arm, const char *id)
 {
@@ -243,8 +244,7 @@ bool bg_can_lengthen_slices(const bg_sampler *s, size_t part)
 {
     const bg_part_plan *plan = &s->plans.items[part];
     return s->out.parts.items[part].in_slices && plan->length > 0 &&
-           (plan->length <= LONGEST_CONFIRMING / 2 ||
-            plan->length == s->arms[BG_HEAD].listing.length);
+           (plan->length <= LONGEST_SLICE / 2 || plan->length == s->arms[BG_HEAD].listing.length);
 }
 
 void bg_lengthen_slices(bg_sampler *s, size_t part)
@@ -252,6 +252,6 @@ void bg_lengthen_slices(bg_sampler *s, size_t part)
     bg_part_plan *plan = &s->plans.items[part];
     double usual = s->arms[BG_HEAD].listing.length;
     double now = fmax(plan->length, slowest_time(&s->out.parts.items[part]));
-    plan->length = fmax(CONFIRMING_FACTOR * usual, fmin(GROWTH * now, LONGEST_CONFIRMING));
+    plan->length = fmax(CONFIRMING_FACTOR * usual, fmin(GROWTH * now, LONGEST_SLICE));
     plan->count = (uint64_t)fmin(ceil((double)plan->count * plan->length / now), MOST_ITERATIONS);
 }

@@ -170,8 +170,9 @@ def test_only_undecided_rows_are_run_again(repo):
     assert len(by_name(report)["h/noisy"]["notes"]) == 1
 
 
-def test_a_slice_grows_until_a_cold_start_no_longer_shows(repo):
-    cold = GBENCH.replace("    return time", "    return time + 2e7 / int(size[:-1])")
+@pytest.mark.parametrize("once", [2e7, 2e8])
+def test_a_slice_grows_until_a_cold_start_no_longer_shows(repo, once):
+    cold = GBENCH.replace("    return time", f"    return time + {once} / int(size[:-1])")
     start(repo, cold, RUN_GBENCH, {"a": 1e4})
     assert by_name(repo.json("check", "--runs", "1"))["h/a"]["metrics"]["time"]["head"] < 2e4
 
