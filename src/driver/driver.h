@@ -15,6 +15,8 @@ typedef struct {
     size_t program;       /* which of the listing's holds it */
     double start;         /* as in bg_listing, where its programs differ in that; else 0 */
     double sample_time;   /* ns of the least that a slice can time, where the driver needs that */
+    double length;        /* as in bg_listing, where this row needs another; else 0 */
+    uint64_t most_count;  /* if it needs more iterations, it is given a length; 0 is no limit */
     bool has_namesakes;   /* that only their order tells from it, so its name identifies nothing */
 } bg_row;
 
@@ -25,15 +27,14 @@ typedef struct {
     bool warmed_up;       /* and whether trying to list it has run it once, giving `run` */
     bg_sample run;
 
-    bg_calls programs;   /* the calls to which a slice adds its own words */
-    double length;       /* ns that a slice should time a row for; 0 where the program decides */
-    bool takes_count;    /* a slice is given a number of iterations, which has to be found */
-    uint64_t most_count; /* a row that needs more gets a length instead; 0 is no limit */
-    double start;        /* ns to start a process. Rows share one where that is long; 0 is never */
-    bool narrowed;       /* to the request's prefix, so that having no rows is no fault */
-    bool seen_running;   /* so none of the rows will turn out to be skipped */
-    bool lockstep;       /* it asks for its turn at each row; see measure/lockstep.h */
-    bool marks_timing;   /* for a profiler, as os/marks.h says */
+    bg_calls programs; /* the calls to which a slice adds its own words */
+    double length;     /* ns that a slice should time a row for; 0 where the program decides */
+    bool takes_count;  /* a slice is given a number of iterations, which has to be found */
+    double start;      /* ns to start a process. Rows share one where that is long; 0 is never */
+    bool narrowed;     /* to the request's prefix, so that having no rows is no fault */
+    bool seen_running; /* so none of the rows will turn out to be skipped */
+    bool lockstep;     /* it asks for its turn at each row; see measure/lockstep.h */
+    bool marks_timing; /* for a profiler, as os/marks.h says */
 } bg_listing;
 
 typedef struct {

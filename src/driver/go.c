@@ -11,6 +11,7 @@
  * count that is one cold iteration, so the threads of a quick row would mostly contend for the
  * counter. Given a time, Go works its way up. Threads also need longer to even out.
  */
+static const char RUN_PARALLEL[] = "testing.(*B).RunParallel";
 static const double PARALLEL_LENGTH = 4 * BG_SLICE_LENGTH;
 enum { MOST_PARALLEL_COUNT = 1024 };
 
@@ -168,14 +169,63 @@ static void name_rows(bg_listing *out, const bg_list_request *request, bg_bytes 
                       all.measurements.items[i].name);
 }
 
-/* The linker leaves the function out of a program that does not use it. */
-static bool uses_run_parallel(const bg_listing *listing, const bg_list_request *request)
+static bg_call time_rows(const bg_listing *listing, bg_arena *arena, const bg_slice *slices,
+                         size_t count)
 {
-    BG_EACH(const bg_call, program, listing->programs)
-        BG_EACH(const char *, word, program->command.argv)
-            if (bg_program_mentions(request, program, *word, "testing.(*B).RunParallel"))
-                return true;
+    bg_strings patterns = {0};
+    for (size_t i = 0; i < count; i++)
+        BG_PUSH(arena, &patterns, pattern_for(arena, slices[i].row->selector));
+    const char *size = slices->count
+                           ? bg_format(arena, "-test.benchtime=%" PRIu64 "x", slices->count)
+                           : bg_format(arena, "-test.benchtime=%.0fns", slices->length);
+    return bg_call_with(arena, listing->programs.items[slices->row->program],
+                        bg_format(arena, "-test.bench=%s", bg_join(arena, patterns, "|")),
+                        listing->takes_count ? size : NULL, NULL);
+}
+
+/* The linker leaves it out of a program that never calls it. */
+static bool links_run_parallel(const bg_list_request *request, const bg_call *program)
+{
+    BG_EACH(const char *, word, program->command.argv)
+        if (bg_program_mentions(request, program, *word, RUN_PARALLEL))
+            return true;
     return false;
+}
+
+/* An execution trace names the functions that start goroutines. */
+static int size_if_parallel(bg_row *row, const bg_listing *listing, const bg_list_request *request,
+                            bg_error *err)
+{
+    bg_list_request brief = *request;
+    bg_arena *scratch = brief.arena = bg_arena_child(request->arena);
+    const char *path = bg_path(scratch, request->folder, "trace");
+    bg_call call =
+        bg_call_with(scratch, time_rows(listing, scratch, &(bg_slice){row, .count = 1}, 1),
+                     bg_format(scratch, "-test.trace=%s", path), NULL);
+    bg_execution once;
+    bg_bytes trace;
+    bg_error none;
+    int status = bg_ask(&once, &(bg_listing){0}, &brief, call, err);
+    if (status == 0 && !once.failure &&
+        bg_file_read(&trace, scratch, path, SIZE_MAX / 2, &none) == 0 &&
+        memmem(trace.data, trace.size, RUN_PARALLEL, strlen(RUN_PARALLEL))) {
+        row->length = PARALLEL_LENGTH;
+        row->most_count = MOST_PARALLEL_COUNT;
+    }
+    bg_arena_free(scratch);
+    return status;
+}
+
+static int size_parallel_rows(bg_listing *out, const bg_list_request *request, bg_error *err)
+{
+    for (size_t number = 0; number < out->programs.count; number++) {
+        if (!links_run_parallel(request, &out->programs.items[number]))
+            continue;
+        BG_EACH(bg_row, row, out->rows)
+            if (row->program == number && size_if_parallel(row, out, request, err) < 0)
+                return -1;
+    }
+    return 0;
 }
 
 static int list(bg_listing *out, const bg_list_request *request, bg_error *err)
@@ -203,26 +253,8 @@ static int list(bg_listing *out, const bg_list_request *request, bg_error *err)
     const char *own_size = test_flag(arena, out->programs.items, "benchtime");
     out->takes_count = !own_size || !bg_ends_with(own_size, "x");
     out->length = out->takes_count ? BG_SLICE_LENGTH : 0;
-    if (out->takes_count && uses_run_parallel(out, request)) {
-        out->length = PARALLEL_LENGTH;
-        out->most_count = MOST_PARALLEL_COUNT;
-    }
     out->seen_running = true;
-    return 0;
-}
-
-static bg_call time_rows(const bg_listing *listing, bg_arena *arena, const bg_slice *slices,
-                         size_t count)
-{
-    bg_strings patterns = {0};
-    for (size_t i = 0; i < count; i++)
-        BG_PUSH(arena, &patterns, pattern_for(arena, slices[i].row->selector));
-    const char *size = slices->count
-                           ? bg_format(arena, "-test.benchtime=%" PRIu64 "x", slices->count)
-                           : bg_format(arena, "-test.benchtime=%.0fns", slices->length);
-    return bg_call_with(arena, listing->programs.items[slices->row->program],
-                        bg_format(arena, "-test.bench=%s", bg_join(arena, patterns, "|")),
-                        listing->takes_count ? size : NULL, NULL);
+    return out->takes_count ? size_parallel_rows(out, request, err) : 0;
 }
 
 /* `go test` strips what it means to run only once. Symbols move no code. */

@@ -29,6 +29,18 @@ bool bg_takes_part(const bg_sampler *s, size_t arm, size_t part)
            (arm == BG_HEAD || !only_head);
 }
 
+/* What a slice is given. Head decides for all arms, so that they are measured alike. */
+static uint64_t count_of(const bg_part_plan *plan)
+{
+    const bg_row *row = plan->rows[BG_HEAD];
+    return row && row->most_count && plan->count > row->most_count ? 0 : plan->count;
+}
+
+bg_slice bg_planned_slice(const bg_part_plan *plan, size_t arm)
+{
+    return (bg_slice){plan->rows[arm], plan->length, .count = count_of(plan)};
+}
+
 static bool can_share_process(const bg_sampler *s, size_t one, size_t other)
 {
     const bg_part_plan *a = &s->plans.items[one], *b = &s->plans.items[other];
@@ -39,7 +51,8 @@ static bool can_share_process(const bg_sampler *s, size_t one, size_t other)
     const bg_sampled_arm *head = &s->arms[BG_HEAD];
     return head->driver->sizes_each_row ||
            ((!s->out.parts.items[one].confirming || head->driver->confirms_together) &&
-            (head->listing.takes_count ? a->count == b->count : a->length == b->length));
+            (head->listing.takes_count ? a->count == b->count && count_of(a) == count_of(b)
+                                       : a->length == b->length));
 }
 
 static size_t gather(void *context, size_t *parts, size_t count)
@@ -60,14 +73,6 @@ static size_t gather(void *context, size_t *parts, size_t count)
         room -= length;
     }
     return taken;
-}
-
-bg_slice bg_planned_slice(const bg_sampler *s, size_t part, size_t arm)
-{
-    const bg_part_plan *plan = &s->plans.items[part];
-    uint64_t most = s->arms[BG_HEAD].listing.most_count;
-    return (bg_slice){plan->rows[arm], plan->length,
-                      .count = most && plan->count > most ? 0 : plan->count};
 }
 
 bg_call bg_slice_call(const bg_sampled_arm *arm, bg_arena *arena, const bg_slice *slices,
@@ -92,7 +97,7 @@ static bg_calls calls_for(const bg_sampler *s, size_t index, const size_t *parts
     }
     bg_slice *slices = BG_NEW(scratch, bg_slice, count);
     for (size_t i = 0; i < count; i++)
-        slices[i] = bg_planned_slice(s, parts[i], index);
+        slices[i] = bg_planned_slice(&s->plans.items[parts[i]], index);
     BG_PUSH(scratch, &calls, bg_slice_call(arm, scratch, slices, count));
     return calls;
 }

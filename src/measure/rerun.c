@@ -59,7 +59,7 @@ int bg_sampler_rerun(bg_rerun *out, bg_sampler *s, size_t part, size_t index,
         BG_PUSH(s->arena, &out->calls, arm->driver->count_heap(&arm->listing, s->arena, row));
     else
         add_slices(
-            out, s, arm, bg_planned_slice(s, part, index),
+            out, s, arm, bg_planned_slice(plan, index),
             bg_iteration_time(&s->out.parts.items[part], purpose == BG_FOR_SIZE ? BG_HEAD : index));
     return 0;
 }

@@ -46,6 +46,11 @@ static bool is_ambiguous(const bg_row *row, const bg_sampled_arm *other)
     return false;
 }
 
+static double usual_length_of(const bg_sampler *s, const bg_row *row)
+{
+    return row && row->length > 0 ? row->length : s->arms[BG_HEAD].listing.length;
+}
+
 static void add_part(bg_sampler *s, const bg_row *row)
 {
     const bg_sampled_arm *head = &s->arms[BG_HEAD];
@@ -57,7 +62,7 @@ static void add_part(bg_sampler *s, const bg_row *row)
     };
     bg_restart_part(s, &part);
     BG_PUSH(s->arena, &s->out.parts, part);
-    bg_part_plan plan = {.length = head->listing.length, .count = 1};
+    bg_part_plan plan = {.length = usual_length_of(s, row), .count = 1};
     for (size_t arm = 0; row && arm < BG_ARMS; arm++)
         plan.rows[arm] = counterpart(head, row, &s->arms[arm]);
     plan.ambiguous = row && !plan.rows[BG_BASE] && is_ambiguous(row, &s->arms[BG_BASE]);
@@ -221,8 +226,9 @@ static bg_certainty look_at_size(void *context, size_t number)
 {
     bg_sampler *s = context;
     bg_part *part = &s->out.parts.items[number];
+    bg_part_plan *plan = &s->plans.items[number];
     bool found = !s->arms[BG_HEAD].listing.takes_count ||
-                 resize(&s->plans.items[number], part, s->arms[BG_HEAD].listing.length);
+                 resize(plan, part, usual_length_of(s, plan->rows[BG_HEAD]));
     bg_restart_part(s, part);
     return found ? BG_SETTLED : BG_PREMATURE;
 }
@@ -244,13 +250,14 @@ bool bg_can_lengthen_slices(const bg_sampler *s, size_t part)
 {
     const bg_part_plan *plan = &s->plans.items[part];
     return s->out.parts.items[part].in_slices && plan->length > 0 &&
-           (plan->length <= LONGEST_SLICE / 2 || plan->length == s->arms[BG_HEAD].listing.length);
+           (plan->length <= LONGEST_SLICE / 2 ||
+            plan->length == usual_length_of(s, plan->rows[BG_HEAD]));
 }
 
 void bg_lengthen_slices(bg_sampler *s, size_t part)
 {
     bg_part_plan *plan = &s->plans.items[part];
-    double usual = s->arms[BG_HEAD].listing.length;
+    double usual = usual_length_of(s, plan->rows[BG_HEAD]);
     double now = fmax(plan->length, slowest_time(&s->out.parts.items[part]));
     plan->length = fmax(CONFIRMING_FACTOR * usual, fmin(GROWTH * now, LONGEST_SLICE));
     plan->count = (uint64_t)fmin(ceil((double)plan->count * plan->length / now), MOST_ITERATIONS);

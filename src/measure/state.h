@@ -66,7 +66,7 @@ bg_sampling bg_sampling_of(bg_sampler *s, bg_effort effort);
 void bg_restart_part(const bg_sampler *s, bg_part *part);
 bg_certainties bg_look_at(bg_sampler *s, size_t part);
 bool bg_takes_part(const bg_sampler *s, size_t arm, size_t part);
-bg_slice bg_planned_slice(const bg_sampler *s, size_t part, size_t arm);
+bg_slice bg_planned_slice(const bg_part_plan *plan, size_t arm);
 bg_call bg_slice_call(const bg_sampled_arm *arm, bg_arena *arena, const bg_slice *slices,
                       size_t count);
 

@@ -305,15 +305,18 @@ def test_go_test_builds_once_and_keeps_its_names(go_module):
     assert (go_module.home / "calls").read_text().count("go test") == 2
 
 
-@pytest.mark.parametrize("mention, quick", [("", "x"), ("# testing.(*B).RunParallel", "ns")])
-def test_a_quick_row_gets_a_time_where_go_may_run_it_in_parallel(repo, mention, quick):
-    rows = {"BenchmarkQuick": 10, "BenchmarkSlow": 1e6}
+def test_a_quick_row_that_go_runs_in_parallel_gets_a_time_in_both_arms(repo):
+    rows = {"BenchmarkQuickParallel": 10, "BenchmarkSlowParallel": 1e6, "BenchmarkSerial": 10}
     start(repo, GO_BINARY, "./harness -test.bench=.", rows, "go")
-    repo.write("harness", GO_BINARY + mention, executable=True)  # head decides for both arms
+    repo.write("harness", GO_BINARY + """
+if "-test.trace" in flags:
+    with open(flags["-test.trace"], "w") as trace:
+        trace.write("testing.(*B).RunParallel" * ("Parallel" in flags["-test.bench"]))
+""", executable=True)
     repo.json("check", "--runs", "2")
-    for name, unit in ("Quick", quick), ("Slow", "x"):
-        (size,) = {call[-1] for call in [call for call in calls(repo) if name in call[-2]][-4:]}
-        assert re.fullmatch(rf"-test.benchtime=\d+{unit}", size)
+    for name, size in ("QuickParallel", r"2\d{7}ns"), ("SlowParallel", "16x"), ("Serial", "524288x"):
+        last = [call[-1] for call in calls(repo) if name in call[-2]][-4:]
+        assert all(re.fullmatch(f"-test.benchtime={size}", each) for each in last), last
 
 
 def test_the_printed_command_runs_one_row_on_any_machine(go_module):
