@@ -13,6 +13,8 @@
 
 /* The first slices show what a harness uses, and there may be hundreds. */
 enum { CALLS_IN_SLICES = 5000 };
+/* Here one process serves all rows, and they would take many times as long without turns. */
+enum { CALLS_IN_LOCKSTEP = 500000 };
 
 static bool is_live(const bg_sampled_arm *arm)
 {
@@ -201,7 +203,8 @@ static int try_slices(bg_sampler *s, bg_error *err)
 
     for (bg_sampled_arm *arm = s->arms; arm < s->arms + BG_ARMS; arm++) {
         observe(arm, s->arena, is_live(arm));
-        arm->first_run.seen.call_limit = arm->listing.lockstep ? 0 : CALLS_IN_SLICES;
+        arm->first_run.seen.call_limit =
+            arm->listing.lockstep ? CALLS_IN_LOCKSTEP : CALLS_IN_SLICES;
     }
     int status = bg_try_rows(failed, s, err);
     for (size_t arm = 0; arm < BG_ARMS; arm++)
