@@ -14,8 +14,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "measure/lockstep.h"
 #include "os/cores.h"
+#include "os/lockstep.h"
 #include "os/marks.h"
 
 #define EXPORT __attribute__((visibility("default")))

@@ -1,6 +1,6 @@
 # The gate embeds this library, and preloads it into Catch2 programs.
 
-$(BUILD)/obj/catch2-plugin.so: src/catch2_plugin/plugin.c src/measure/lockstep.h \
+$(BUILD)/obj/catch2-plugin.so: src/catch2_plugin/plugin.c src/os/lockstep.h \
     $(wildcard src/os/cores.[ch] src/os/marks.h)
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(LEAF_CFLAGS) -Isrc \

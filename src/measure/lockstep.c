@@ -1,5 +1,4 @@
-#include "measure/lockstep.h"
-
+/* Gives turns to arms that ask for one at each row. */
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -8,6 +7,7 @@
 #include "measure/pairing.h"
 #include "os/cores.h"
 #include "os/files.h"
+#include "os/lockstep.h"
 #include "util/file.h"
 
 typedef struct {

@@ -314,7 +314,8 @@ if "-test.trace" in flags:
         trace.write("testing.(*B).RunParallel" * ("Parallel" in flags["-test.bench"]))
 """, executable=True)
     repo.json("check", "--runs", "2")
-    for name, size in ("QuickParallel", r"2\d{7}ns"), ("SlowParallel", "16x"), ("Serial", "524288x"):
+    sizes = {"QuickParallel": r"2\d{7}ns", "SlowParallel": "16x", "Serial": "524288x"}
+    for name, size in sizes.items():
         last = [call[-1] for call in calls(repo) if name in call[-2]][-4:]
         assert all(re.fullmatch(f"-test.benchtime={size}", each) for each in last), last
 
