@@ -3,6 +3,7 @@
 #include <signal.h>
 
 #include "measure/pairing.h"
+#include "os/machine.h"
 #include "os/processes.h"
 #include "util/clock.h"
 #include "util/random.h"
@@ -12,28 +13,44 @@
 static const double SHORTEST_TURN = 5 * BG_MILLISECOND, LONGEST_TURN = 15 * BG_MILLISECOND;
 /* How soon a waiting arm is looked at again. */
 static const int64_t RECHECK = 500000;
+/* Threads on an idle machine get more than this of the core time that they want. */
+static const double CROWDED_OUT = 0.85;
+
+/* Nanoseconds, summed over an arm's turns. */
+typedef struct {
+    double time;
+    double queued; /* by its main thread */
+    double busy;   /* of the turns in which it was not found waiting */
+    double wanted; /* core time, in those */
+} account;
 
 typedef struct {
     bg_execution *outcomes;
     bg_arena *arena;
     const bg_job *jobs;
     size_t count;
-    double times[BG_MOST_JOBS], queued[BG_MOST_JOBS]; /* within their turns */
+    double cpu_limit;
+    account accounts[BG_MOST_JOBS];
     bool only_computes; /* every turn so far ended with exactly one thread wanting a core */
 } turns;
 
 static int take_turn(turns *all, size_t arm, double length, bg_error *err)
 {
+    account *own = &all->accounts[arm];
     pid_t group = all->outcomes[arm].pid;
     int64_t queued = bg_scheduling_of(group).queued;
     int64_t started = bg_now(), end = started + (int64_t)length;
+    bg_runnable runnable = {0};
+    size_t looks = 0;
     kill(-group, SIGCONT);
     while (bg_is_running(&all->jobs[arm])) {
         if (bg_now() >= end) {
-            size_t runnable = bg_runnable_threads(group);
-            all->only_computes &= runnable == 1 || (!runnable && kill(group, 0) < 0);
-            if (runnable) {
-                all->queued[arm] += (double)(bg_scheduling_of(group).queued - queued);
+            runnable = bg_runnable_in(group);
+            looks++;
+            all->only_computes &=
+                runnable.threads == 1 || (!runnable.threads && kill(group, 0) < 0);
+            if (runnable.threads) {
+                own->queued += (double)(bg_scheduling_of(group).queued - queued);
                 kill(-group, SIGSTOP);
                 break;
             }
@@ -44,17 +61,35 @@ static int take_turn(turns *all, size_t arm, double length, bg_error *err)
                      err) < 0)
             return -1;
     }
-    all->times[arm] += bg_since(started);
+    double time = bg_since(started);
+    own->time += time;
+    if (runnable.threads && looks == 1) {
+        own->busy += time;
+        own->wanted +=
+            time * fmin(fmin((double)runnable.threads, (double)runnable.cores), all->cpu_limit);
+    }
     return 0;
+}
+
+/*
+ * Threads also queue behind each other, so the kernel's count is no use. Instead their CPU time is
+ * set against what they wanted. A small shortfall may be the program's own, in waking its threads.
+ */
+static double queueing_of_threads(const account *own, double cpu)
+{
+    return cpu < CROWDED_OUT * own->wanted ? own->busy * (1 - cpu / own->wanted) : NAN;
 }
 
 /* Where nothing waits or runs in parallel, CPU time is the same thing, less the neighbours. */
 static void set_times(const turns *all)
 {
     for (size_t arm = 0; arm < all->count; arm++) {
+        const account *own = &all->accounts[arm];
         bg_execution *outcome = &all->outcomes[arm];
-        outcome->wall = all->only_computes ? outcome->cpu : all->times[arm];
-        outcome->queued = all->only_computes || isnan(outcome->queued) ? NAN : all->queued[arm];
+        outcome->wall = all->only_computes ? outcome->cpu : own->time;
+        outcome->queued = all->only_computes       ? NAN
+                          : isnan(outcome->queued) ? queueing_of_threads(own, outcome->cpu)
+                                                   : own->queued;
     }
 }
 
@@ -68,7 +103,8 @@ static int launch_in_turns(bg_execution *outcomes, bg_arena *arena, bg_job *jobs
     if (bg_start(outcomes, arena, jobs, count, err) < 0)
         return -1;
 
-    turns all = {outcomes, arena, jobs, count, .only_computes = true};
+    turns all = {
+        outcomes, arena, jobs, count, bg_this_machine(arena).cpu_limit, .only_computes = true};
     bg_random random = {jobs->core_seed};
     for (bool any = true; any;) {
         double length = SHORTEST_TURN + bg_random_unit(&random) * (LONGEST_TURN - SHORTEST_TURN);

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,18 +54,24 @@ static pid_t next_id(DIR *folder)
     return 0;
 }
 
-size_t bg_runnable_threads(pid_t group)
+bg_runnable bg_runnable_in(pid_t group)
 {
     size_t count = 0;
+    cpu_set_t cores = {0}, own;
     DIR *processes = opendir("/proc");
     for (pid_t pid; (pid = next_id(processes));) {
         char path[32];
         snprintf(path, sizeof path, "/proc/%d/task", pid);
         DIR *threads = getpgid(pid) == group ? opendir(path) : NULL;
-        for (pid_t thread; (thread = next_id(threads));)
-            count += status_of(thread).state == 'R';
+        for (pid_t thread; (thread = next_id(threads));) {
+            if (status_of(thread).state != 'R')
+                continue;
+            count++;
+            if (sched_getaffinity(thread, sizeof own, &own) == 0)
+                CPU_OR(&cores, &cores, &own);
+        }
     }
-    return count;
+    return (bg_runnable){count, (size_t)CPU_COUNT(&cores)};
 }
 
 bool bg_descends_from(pid_t pid, pid_t ancestor)

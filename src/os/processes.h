@@ -30,8 +30,14 @@ typedef struct {
 
 /* Zeroed where the kernel does not say. A process that has ended must not be reaped yet. */
 bg_scheduling bg_scheduling_of(pid_t pid);
-/* How many threads of a process group are on a core, or queueing for one. */
-size_t bg_runnable_threads(pid_t group);
+
+/* The threads of a process group that are on a core, or queueing for one. */
+typedef struct {
+    size_t threads;
+    size_t cores; /* that their affinity lets them use */
+} bg_runnable;
+
+bg_runnable bg_runnable_in(pid_t group);
 /* How often this thread has had its core taken away. */
 long bg_thread_preemptions(void);
 

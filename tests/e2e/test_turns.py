@@ -1,5 +1,6 @@
 """Long commands take turns where that is safe. A command knows that it did by its SIGCONTs."""
 import os
+import subprocess
 
 import pytest
 
@@ -102,6 +103,23 @@ def test_threads_without_a_spare_core_are_noted(repo, command):
     one_core = {min(os.sched_getaffinity(0))}
     done = repo.gate(command, "--runs", "2", preexec_fn=lambda: os.sched_setaffinity(0, one_core))
     assert "parallelism was not judged" in done.stdout, done.stdout
+
+
+def test_neighbours_do_not_add_to_the_time_of_threads(repo):
+    # Two processes share one core, so their time is their CPU time. Neighbours would double it.
+    core = min(os.sched_getaffinity(0))
+    start(repo, f"os.sched_setaffinity(0, [{core}]); child = os.fork(); spin(0.2); "
+                "os.wait() if child else os._exit(0)")
+    neighbours = [subprocess.Popen(["taskset", "-c", str(core), "sh", "-c", "while :; do :; done"])
+                  for _ in range(4)]
+    try:
+        metrics = by_name(repo.json("check", "--runs", "3"))["x"]["metrics"]
+    finally:
+        for neighbour in neighbours:
+            neighbour.kill()
+            neighbour.wait()
+    assert max(resumptions(repo)) > 5
+    assert 0.75 < metrics["time"]["head"] / metrics["cpu_time"]["head"] < 1.6
 
 
 def test_observing_does_not_get_in_a_debuggers_way(repo):
