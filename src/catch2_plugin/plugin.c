@@ -15,8 +15,8 @@
 #include <unistd.h>
 
 #include "os/cores.h"
-#include "os/lockstep.h"
-#include "os/marks.h"
+#include "protocol/lockstep.h"
+#include "protocol/marks.h"
 
 #define EXPORT __attribute__((visibility("default")))
 

@@ -63,7 +63,7 @@ def others_time() -> float:
 
 
 def mark_timing() -> None:
-    """Tells a profiler that timing begins or ends; see os/marks.h."""
+    """Tells a profiler that timing begins or ends; see protocol/marks.h."""
     if "BENCHGATE_PROFILE" in os.environ:
         os.kill(os.getpid(), signal.SIGWINCH)
 

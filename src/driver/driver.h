@@ -33,8 +33,8 @@ typedef struct {
     double start;      /* ns to start a process. Rows share one where that is long; 0 is never */
     bool narrowed;     /* to the request's prefix, so that having no rows is no fault */
     bool seen_running; /* so none of the rows will turn out to be skipped */
-    bool lockstep;     /* it asks for its turn at each row; see os/lockstep.h */
-    bool marks_timing; /* for a profiler, as os/marks.h says */
+    bool lockstep;     /* it asks for its turn at each row; see protocol/lockstep.h */
+    bool marks_timing; /* for a profiler, as protocol/marks.h says */
 } bg_listing;
 
 typedef struct {

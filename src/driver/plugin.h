@@ -6,7 +6,7 @@
  * BENCHGATE_PLUGIN_0, 1...  "NANOSECONDS<tab>PLACE<tab>NAME" of each row to run. If the driver
  *                           `repeats`, "10x" in place of the nanoseconds is exactly ten calls
  * BENCHGATE_PLUGIN_RESULTS  where their results go, in the harness's own format
- * BENCHGATE_TURNS           how to take turns; see os/lockstep.h
+ * BENCHGATE_TURNS           how to take turns; see protocol/lockstep.h
  */
 #ifndef BG_DRIVER_PLUGIN_H
 #define BG_DRIVER_PLUGIN_H

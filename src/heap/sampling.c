@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "heap/counter.h"
-#include "os/marks.h"
+#include "protocol/marks.h"
 #include "util/clock.h"
 #include "util/random.h"
 

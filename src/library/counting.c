@@ -3,7 +3,7 @@
 #include "memory/growth.h"
 #include "memory/watch.h"
 #include "model/policy.h"
-#include "os/marks.h"
+#include "protocol/marks.h"
 #include "util/clock.h"
 
 /* Fixed, so that a faster and a slower version of the code count the very same iterations. */

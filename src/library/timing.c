@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "os/marks.h"
 #include "os/processes.h"
+#include "protocol/marks.h"
 #include "stats/stats.h"
 #include "util/clock.h"
 #include "util/units.h"

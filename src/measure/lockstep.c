@@ -7,7 +7,7 @@
 #include "measure/pairing.h"
 #include "os/cores.h"
 #include "os/files.h"
-#include "os/lockstep.h"
+#include "protocol/lockstep.h"
 #include "util/file.h"
 
 typedef struct {

@@ -8,7 +8,7 @@
 
 #include <sys/types.h>
 
-#include "os/marks.h"
+#include "protocol/marks.h"
 #include "util/text.h"
 
 #define BG_HOW_TO_ALLOW_TRACING                                                                    \

@@ -15,7 +15,7 @@ LAYERS = ["cli", "view", "report", "render",
           "measure", "profile", "driver", "runner", "suite",
           "import", "llama", "gbench", "text_formats", "json_formats", "saved", "parse",
           "library", "memory", "judge", "stats",
-          "launcher", "heap", "catch2_plugin", "os", "model", "util"]
+          "launcher", "heap", "catch2_plugin", "os", "protocol", "model", "util"]
 JSON_READERS = {"ci", "import", "llama", "gbench", "text_formats", "json_formats", "saved", "parse"}
 LIBRARY_USERS = {"git2": {"git"}, "yaml": {"suite"}, "elfutils": {"profile"},
                  "expat": {"parse"},

@@ -7,8 +7,8 @@
  * first: four times its number, plus its state. The answer on the second is three bytes: the core
  * to move to plus one, or 0, with the lower byte first; and whether the others will be there too.
  */
-#ifndef BG_OS_LOCKSTEP_H
-#define BG_OS_LOCKSTEP_H
+#ifndef BG_PROTOCOL_LOCKSTEP_H
+#define BG_PROTOCOL_LOCKSTEP_H
 
 typedef enum { BG_BUSY, BG_HAS_TIMED, BG_NEEDS_MACHINE, BG_CAN_SHARE_CORE } bg_arm_state;
 

@@ -3,8 +3,8 @@
  * while the program's stack still shows who sent it. The C library of any release may send marks,
  * so this only ever grows.
  */
-#ifndef BG_OS_MARKS_H
-#define BG_OS_MARKS_H
+#ifndef BG_PROTOCOL_MARKS_H
+#define BG_PROTOCOL_MARKS_H
 
 #include <signal.h>
 #include <stdint.h>
