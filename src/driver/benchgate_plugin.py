@@ -46,14 +46,23 @@ def ask(state: int) -> tuple[int, bool]:
     return int.from_bytes(answer[:2], "little") - 1, answer[2:] == b"\1"
 
 
-def unhindered_time() -> float:
-    """A clock that stands still while this thread queues for a core. NaN if Linux does not say."""
+def queued_time() -> float:
+    """How long this thread has queued for a core. NaN if Linux does not say."""
     try:
         with open("/proc/thread-self/schedstat", encoding="ascii") as scheduling:
             running, queued = map(int, scheduling.read().split()[:2])
     except (OSError, ValueError):
         return math.nan
-    return time.perf_counter() - queued / 1e9 if running else math.nan
+    return queued / 1e9 if running else math.nan
+
+
+def unhindered_time() -> float:
+    """A clock that stands still while this thread queues for a core."""
+    while True:
+        queued, now = queued_time(), time.perf_counter()
+        # Losing the core between the two readings would put the clock out by that whole wait.
+        if math.isnan(queued) or queued_time() == queued:
+            return now - queued
 
 
 def others_time() -> float:
