@@ -13,8 +13,8 @@
 static const double SHORTEST_TURN = 5 * BG_MILLISECOND, LONGEST_TURN = 15 * BG_MILLISECOND;
 /* How soon a waiting arm is looked at again. */
 static const int64_t RECHECK = 500000;
-/* Threads on an idle machine get more than this of the core time that they want. */
-static const double CROWDED_OUT = 0.85;
+/* Threads that get less than this of the core time they want count as held up by other programs. */
+static const double LEAST_SHARE = 0.85;
 
 /* Nanoseconds, summed over an arm's turns. */
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
     double queued; /* by its main thread */
     double busy;   /* of the turns in which it was not found waiting */
     double wanted; /* core time, in those */
-} account;
+} turn_totals;
 
 typedef struct {
     bg_execution *outcomes;
@@ -30,13 +30,13 @@ typedef struct {
     const bg_job *jobs;
     size_t count;
     double cpu_limit;
-    account accounts[BG_MOST_JOBS];
+    turn_totals totals[BG_MOST_JOBS];
     bool only_computes; /* every turn so far ended with exactly one thread wanting a core */
 } turns;
 
 static int take_turn(turns *all, size_t arm, double length, bg_error *err)
 {
-    account *own = &all->accounts[arm];
+    turn_totals *own = &all->totals[arm];
     pid_t group = all->outcomes[arm].pid;
     int64_t queued = bg_scheduling_of(group).queued;
     int64_t started = bg_now(), end = started + (int64_t)length;
@@ -75,16 +75,16 @@ static int take_turn(turns *all, size_t arm, double length, bg_error *err)
  * Threads also queue behind each other, so the kernel's count is no use. Instead their CPU time is
  * set against what they wanted. A small shortfall may be the program's own, in waking its threads.
  */
-static double queueing_of_threads(const account *own, double cpu)
+static double queueing_of_threads(const turn_totals *own, double cpu)
 {
-    return cpu < CROWDED_OUT * own->wanted ? own->busy * (1 - cpu / own->wanted) : NAN;
+    return cpu < LEAST_SHARE * own->wanted ? own->busy * (1 - cpu / own->wanted) : NAN;
 }
 
 /* Where nothing waits or runs in parallel, CPU time is the same thing, less the neighbours. */
 static void set_times(const turns *all)
 {
     for (size_t arm = 0; arm < all->count; arm++) {
-        const account *own = &all->accounts[arm];
+        const turn_totals *own = &all->totals[arm];
         bg_execution *outcome = &all->outcomes[arm];
         outcome->wall = all->only_computes ? outcome->cpu : own->time;
         outcome->queued = all->only_computes       ? NAN
