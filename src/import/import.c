@@ -1,36 +1,14 @@
-/* The table of formats. Detects which one a text is in, and feeds it records or lines. */
+/* Detects which format a text is in, and feeds it records or lines. */
 #include "import/import.h"
 
 #include <string.h>
 
+#include "import/formats.h"
 #include "llama/llama.h"
 #include "parse/document.h"
 #include "parse/format.h"
 #include "text_formats/text_formats.h"
 #include "util/file.h"
-
-/* Each is defined by its reader, in one of the folders below this one. */
-extern const bg_input_format bg_asv_format, bg_bencher_format, bg_benchgate_format,
-    bg_benchmarkjs_format, bg_catch2_format, bg_criterion_format, bg_custom_bigger_format,
-    bg_custom_smaller_format, bg_divan_format, bg_dotnet_format, bg_gbench_format, bg_go_format,
-    bg_gungraun_format, bg_hyperfine_format, bg_iai_format, bg_ips_format, bg_jmh_format,
-    bg_julia_format, bg_k6_format, bg_libtest_format, bg_llama_format, bg_mitata_format,
-    bg_nanobench_format, bg_oha_format, bg_pyperf_format, bg_pytest_format, bg_tinybench_format,
-    bg_vitest_format;
-
-/* Detection takes the first that fits, so those that fit the most come last. */
-static const bg_input_format *const formats[] = {
-    &bg_benchgate_format,     &bg_nanobench_format, &bg_llama_format,
-    &bg_catch2_format,        &bg_gbench_format,    &bg_criterion_format,
-    &bg_libtest_format,       &bg_divan_format,     &bg_iai_format,
-    &bg_gungraun_format,      &bg_go_format,        &bg_hyperfine_format,
-    &bg_pytest_format,        &bg_asv_format,       &bg_pyperf_format,
-    &bg_vitest_format,        &bg_tinybench_format, &bg_mitata_format,
-    &bg_benchmarkjs_format,   &bg_jmh_format,       &bg_dotnet_format,
-    &bg_julia_format,         &bg_ips_format,       &bg_k6_format,
-    &bg_oha_format,           &bg_bencher_format,   &bg_custom_smaller_format,
-    &bg_custom_bigger_format,
-};
 
 typedef struct {
     bg_import import;
@@ -43,42 +21,6 @@ typedef struct {
     const char *counted;           /* lines have been counted up to here */
     size_t line;
 } import_state;
-
-bg_strings bg_format_names(bg_arena *arena)
-{
-    bg_strings names = {0};
-    for (size_t i = 0; i < BG_COUNT(formats); i++)
-        BG_PUSH(arena, &names, formats[i]->name);
-    return names;
-}
-
-static const bg_input_format *format_named(const char *name)
-{
-    for (size_t i = 0; i < BG_COUNT(formats); i++)
-        if (bg_equal(formats[i]->name, name))
-            return formats[i];
-    return NULL;
-}
-
-bool bg_reports_cpu_time(const char *format)
-{
-    const bg_input_format *found = format_named(format);
-    return found && found->has_cpu_time;
-}
-
-static int find_format(const bg_input_format **out, bg_arena *arena, const char *name,
-                       bg_error *err)
-{
-    *out = format_named(name);
-    if (*out || !name)
-        return 0;
-    bg_strings names = bg_format_names(arena);
-    const char *nearest = bg_nearest(name, names.items, names.count);
-    if (nearest)
-        return bg_fail(err, "there is no format '%.80s'; did you mean '%s'?", name, nearest);
-    return bg_fail(err, "there is no format '%.80s'; use one of %s", name,
-                   bg_join(arena, names, ", "));
-}
 
 /*
  * Whether to read text that was detected as `format`. One input has one format: the one that the
@@ -102,9 +44,9 @@ static const bg_input_format *detect_json_format(const import_state *state, cons
 {
     if (state->named && state->named->detect_json && state->named->detect_json(header, record))
         return state->named;
-    for (size_t i = 0; i < BG_COUNT(formats); i++)
-        if (formats[i]->detect_json && formats[i]->detect_json(header, record))
-            return formats[i];
+    for (size_t i = 0; i < bg_format_count; i++)
+        if (bg_formats[i]->detect_json && bg_formats[i]->detect_json(header, record))
+            return bg_formats[i];
     return NULL;
 }
 
@@ -212,9 +154,9 @@ static void detect_text(import_state *state, const char *text, char *copy)
     for (const char *line; !state->format && (line = bg_next_line(&rest));) {
         if (line_is_in(state->named, line, copy))
             select_format(state, state->named);
-        for (size_t i = 0; i < BG_COUNT(formats) && !state->format; i++)
-            if (line_is_in(formats[i], line, copy))
-                select_format(state, formats[i]);
+        for (size_t i = 0; i < bg_format_count && !state->format; i++)
+            if (line_is_in(bg_formats[i], line, copy))
+                select_format(state, bg_formats[i]);
     }
 }
 
@@ -230,10 +172,10 @@ static void read_cargo_line(import_state *state, const char *line, char *copy)
         const char *name = bg_copy_bytes(import->scratch, program, (size_t)(hash - program));
         bg_property_set(import->arena, &import->context, (bg_property){BG_SOURCE, name, false});
     }
-    for (size_t i = 0; i < BG_COUNT(formats) && !state->other; i++)
-        if (formats[i]->from_cargo && formats[i] != state->format &&
-            line_is_in(formats[i], line, copy))
-            state->other = formats[i];
+    for (size_t i = 0; i < bg_format_count && !state->other; i++)
+        if (bg_formats[i]->from_cargo && bg_formats[i] != state->format &&
+            line_is_in(bg_formats[i], line, copy))
+            state->other = bg_formats[i];
 }
 
 static void read_lines(import_state *state, const char *text)
@@ -259,9 +201,9 @@ static void read_lines(import_state *state, const char *text)
 
 static const bg_input_format *format_by_marker(const char *text)
 {
-    for (size_t i = 0; i < BG_COUNT(formats); i++)
-        if (formats[i]->marker && strstr(text, formats[i]->marker))
-            return formats[i];
+    for (size_t i = 0; i < bg_format_count; i++)
+        if (bg_formats[i]->marker && strstr(text, bg_formats[i]->marker))
+            return bg_formats[i];
     return NULL;
 }
 
@@ -373,7 +315,7 @@ static int import_text(bg_run *out, bg_arena *arena, bg_harness_output output, c
 {
     bg_bytes text = output.printed;
     const bg_input_format *named;
-    if (find_format(&named, arena, output.format, err) < 0)
+    if (bg_find_format(&named, arena, output.format, err) < 0)
         return -1;
     if (text.size > BG_RESULT_FILE_LIMIT)
         return bg_fail(err, "%s is over the limit of %d MiB; split it into smaller files", origin,
