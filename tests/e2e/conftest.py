@@ -1,5 +1,6 @@
 import pytest
 
+from repositories import Server
 from scratch import Project
 
 
@@ -17,3 +18,13 @@ def folder(tmp_path):
 def repo(folder):
     """An empty repository, on main."""
     return folder.init()
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    return Server(tmp_path_factory.mktemp("server") / "project")
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "clone"

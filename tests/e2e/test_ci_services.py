@@ -20,11 +20,6 @@ def origin(tmp_path_factory):
     return clones.Origin(tmp_path_factory.mktemp("origin") / "project")
 
 
-@pytest.fixture
-def path(tmp_path):
-    return tmp_path / "clone"
-
-
 def check(clone, remedy):
     """The report, after `fetch-history`, or else after doing what the errors advise."""
     if remedy == "fetch-history":

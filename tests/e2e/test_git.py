@@ -5,21 +5,11 @@ import shutil
 
 import pytest
 
-from repositories import DRIVER, Server, ask, base, follow, grow, mended, refusal
+from repositories import DRIVER, ask, base, follow, grow, mended, refusal
 from scratch import Project
 
 BASELINE = ("baseline", "baselines/core", "baselines/core/a.json")
 LOCAL_SUBMODULES = ("-c", "protocol.file.allow=always")
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    return Server(tmp_path_factory.mktemp("server") / "project")
-
-
-@pytest.fixture
-def path(tmp_path):
-    return tmp_path / "clone"
 
 
 def test_files_are_read_from_the_commit(repo):
