@@ -53,10 +53,13 @@ const char *bg_describe_change(bg_arena *arena, const bg_finding *finding)
 
 const char *bg_describe_interval(bg_arena *arena, bg_ratio ratio)
 {
+    /* A bound that is this many times away from the estimate says nothing. */
+    const double far = 1000;
     if (!isfinite(ratio.low) || isnan(ratio.high) || ratio.low == ratio.high)
         return NULL;
-    if (isinf(ratio.high))
-        return bg_format(arena, "%s or more", bg_show_change(ratio.low).text);
+    if (ratio.high > far * fmax(1, ratio.ratio) || isinf(ratio.high))
+        return ratio.low * far < 1 ? NULL
+                                   : bg_format(arena, "%s or more", bg_show_change(ratio.low).text);
     return bg_format(arena, "%s to %s", bg_show_change(ratio.low).text,
                      bg_show_change(ratio.high).text);
 }

@@ -144,7 +144,8 @@ bg_label bg_show_change(double ratio)
     bg_label label = {"-"};
     double percent = 100 * (ratio - 1);
     if (isfinite(ratio) && ratio >= 10)
-        snprintf(label.text, sizeof label.text, ratio < 1000 ? "%.3gx" : "%.0fx", ratio);
+        snprintf(label.text, sizeof label.text, ratio < 999.5 || ratio >= 1e6 ? "%.3gx" : "%.0fx",
+                 ratio);
     else if (isfinite(ratio))
         snprintf(label.text, sizeof label.text, "%+.1f%%", fabs(percent) < 0.05 ? 0 : percent);
     return label;

@@ -1,6 +1,7 @@
 /* What people read: the tables, and the page for history. */
 #include "unit.h"
 
+#include "render/wording.h"
 #include "report/report.h"
 #include "view/history.h"
 #include "view/run.h"
@@ -213,12 +214,22 @@ static void history_copes_with_one_point_and_with_many(void **state)
     assert_contains(page, "<code>c10000</code>");
 }
 
+static void a_bound_that_says_nothing_is_left_open(void **state)
+{
+    assert_null(bg_describe_interval(*state, (bg_ratio){0.3, 1e-60, 1e59}));
+    assert_string_equal(bg_describe_interval(*state, (bg_ratio){2, 0.5, 1e9}), "-50.0% or more");
+    assert_string_equal(bg_describe_interval(*state, (bg_ratio){5000, 4900, 5100}),
+                        "4900x to 5100x");
+    assert_string_equal(bg_describe_ratio(*state, 2e60, false), "2e+60x");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         UNIT(failures_come_first_with_their_stages_and_next_steps),
         UNIT(what_many_share_is_said_once),
         UNIT(rates_zeros_and_advisories_are_unambiguous),
+        UNIT(a_bound_that_says_nothing_is_left_open),
         UNIT(long_and_wide_names_keep_the_columns),
         UNIT(a_terminal_wraps_prose_without_making_commands),
         UNIT(a_run_shows_its_figures_errors_and_notes),
