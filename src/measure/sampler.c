@@ -25,11 +25,13 @@ static const bg_pairing *choose_pairing(bg_sampler *s)
 {
     bg_first_run runs[BG_ARMS];
     size_t count = 0;
-    bool one_thread = true, has_service = false, lockstep = true;
+    bool one_thread = true, has_service = false, lockstep = true, all_timed = true;
     for (const bg_sampled_arm *arm = s->arms; arm < s->arms + BG_ARMS; arm++) {
         if (arm->runner.launcher && !arm->failure) {
             runs[count++] = arm->first_run;
             lockstep &= arm->listing.lockstep;
+            /* Each commit has its own definition, and a harness's clock runs on between turns. */
+            all_timed &= !arm->runner.benchmark->format && !arm->runner.benchmark->size;
         }
         one_thread &= arm->first_run.seen.threads <= 1;
         has_service |= arm->runner.service != NULL;
@@ -39,7 +41,7 @@ static const bg_pairing *choose_pairing(bg_sampler *s)
         return &bg_sequential_pairing;
     if (!driver && s->compares_cpu_time)
         return &bg_concurrent_pairing;
-    if (driver ? !lockstep : !bg_is_long(runs, count))
+    if (driver ? !lockstep : !all_timed || !bg_is_long(runs, count))
         return &bg_sequential_pairing;
     s->out.no_turns = driver             ? bg_find_collision(runs, count, s->arena)
                       : s->turns_mislead ? "it follows the clock, or failed, in turns"
