@@ -4,7 +4,7 @@ HEAP_COUNTER := $(BUILD)/obj/heap-counter.so
 
 $(HEAP_COUNTER): $(wildcard src/heap/*.[ch])
 	@mkdir -p $(@D)
-	$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(filter-out -fsanitize% --coverage,$(CFLAGS)) -Isrc \
+	$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(LEAF_CFLAGS) -Isrc \
 	    -fPIC -fvisibility=hidden -fno-builtin -shared -s -Wl,-z,now \
 	    -o $@ $(filter %.c,$^) -Wl,--as-needed -ldl -pthread
 
