@@ -79,16 +79,14 @@ static bool read_list(bg_strings *out, const bg_slot *slot, const char *name)
     if (bg_file_read(&list, slot->arena, bg_path(slot->arena, slot->folder, name), 1 << 30,
                      &ignored) < 0)
         return false;
-    for (size_t at = 0; at < list.size; at += strlen(list.data + at) + 1)
-        BG_PUSH(slot->arena, out, list.data + at);
+    *out = bg_split_list(slot->arena, list);
     return true;
 }
 
 static int write_list(const bg_slot *slot, const char *name, bg_strings strings, bg_error *err)
 {
     bg_text list = {.arena = slot->arena};
-    BG_EACH(const char *, string, strings)
-        bg_text_add_bytes(&list, *string, strlen(*string) + 1);
+    bg_text_add_list(&list, strings);
     return bg_file_replace(slot->arena, bg_path(slot->arena, slot->folder, name),
                            bg_text_bytes(&list), err);
 }

@@ -46,21 +46,41 @@ static int close_gap(bg_slot *slot, bg_session *session, const bg_gap *gap, bg_s
     return 0;
 }
 
+typedef struct {
+    bg_slot *slot;
+    bg_session *session;
+    const char *commit;
+    bg_strings links;
+} order;
+
+static int fill(bg_strings *manifest, void *context, bg_error *err)
+{
+    const order *o = context;
+    bg_slot *slot = o->slot;
+    bg_project *project = &o->session->project;
+    o->session->host.tick = NULL; /* The parent shows the progress. */
+    bg_gaps gaps = {0};
+    if (bg_slot_clear(slot, err) < 0 ||
+        bg_repo_checkout(&gaps, project->repo, o->commit, slot->tree, err) < 0)
+        return -1;
+    const char *prefix = bg_tree_path(project, o->commit, project->root);
+    bg_strings linked = {0};
+    BG_EACH(const char *, link, o->links)
+        BG_PUSH(slot->arena, &linked, bg_path(slot->arena, prefix, *link));
+    BG_EACH(const bg_gap, gap, gaps)
+        if (close_gap(slot, o->session, gap, linked, err) < 0)
+            return -1;
+    *manifest = slot->manifest;
+    return 0;
+}
+
 int bg_check_out(bg_slot *slot, bg_session *session, const char *commit, bg_strings links,
                  bg_error *err)
 {
-    bg_gaps gaps = {0};
-    if (bg_slot_clear(slot, err) < 0 ||
-        bg_repo_checkout(&gaps, session->project.repo, commit, slot->tree, err) < 0)
+    bg_chore chore = {fill, .context = &(order){slot, session, commit, links}};
+    if (bg_slot_reopen(slot, err) < 0)
         return -1;
-    const char *prefix = bg_tree_path(&session->project, commit, session->project.root);
-    bg_strings linked = {0};
-    BG_EACH(const char *, link, links)
-        BG_PUSH(slot->arena, &linked, bg_path(slot->arena, prefix, *link));
-    BG_EACH(const bg_gap, gap, gaps)
-        if (close_gap(slot, session, gap, linked, err) < 0)
-            return -1;
-    return 0;
+    return bg_host_do(&slot->manifest, slot->arena, &session->host, chore, err);
 }
 
 bg_gaps bg_checkout_gaps(const bg_slot *slot)

@@ -18,15 +18,6 @@ static bg_command command_of(bg_arena *arena, bg_strings words)
     return (bg_command){bg_join(arena, quoted, " "), words};
 }
 
-/* The strings in `bytes`, each of which ends in a NUL. */
-static bg_strings split_at_nuls(bg_arena *arena, bg_bytes bytes)
-{
-    bg_strings strings = {0};
-    for (const char *at = bytes.data; at < bytes.data + bytes.size; at += strlen(at) + 1)
-        BG_PUSH(arena, &strings, at);
-    return strings;
-}
-
 static bool is_one_command(const char *text)
 {
     char quote = 0;
@@ -66,7 +57,7 @@ int bg_plain_call(bg_call *out, bg_listing *listing, const bg_list_request *requ
     bg_execution printed;
     if (bg_ask(&printed, listing, request, printer, err) < 0)
         return -1;
-    bg_strings words = split_at_nuls(arena, printed.captured);
+    bg_strings words = bg_split_list(arena, printed.captured);
     for (; words.count > 1 && is_assignment(*words.items); words.items++, words.count--)
         BG_PUSH(arena, &out->settings, *words.items);
     words.capacity = 0;
@@ -169,7 +160,7 @@ int bg_capture_programs(bg_listing *listing, const bg_list_request *request, bg_
                      &none) < 0)
         return 0;
 
-    bg_strings fields = split_at_nuls(arena, calls);
+    bg_strings fields = bg_split_list(arena, calls);
     for (size_t at = 0; at + 2 < fields.count; at++) {
         bg_call program = call;
         bg_strings words = {call.command.argv.items, kept, 0};

@@ -157,7 +157,7 @@ static int open_with_retry(bg_sampler *s, size_t index, bg_error *err)
     if (open_arm(s, index, err) < 0)
         return -1;
     if (index != BG_HEAD && arm->failure && !arm->timed_out) {
-        bg_runner_close(&(bg_sample){0}, &arm->runner, s->arena);
+        bg_runners_close(&(bg_runner *){&arm->runner}, 1, s->arena);
         if (open_arm(s, index, err) < 0)
             return -1;
     }
@@ -290,11 +290,12 @@ int bg_sampler_open(bg_sampler **out, bg_arena *arena, const bg_host *host,
 
 bg_sample bg_sampler_close(bg_sampler *s)
 {
-    bg_sample teardown;
-    for (size_t arm = BG_ARMS; arm-- > 0;)
-        bg_runner_close(&teardown, &s->arms[arm].runner, s->arena);
+    bg_runner *last_first[BG_ARMS];
+    for (size_t arm = 0; arm < BG_ARMS; arm++)
+        last_first[BG_ARMS - 1 - arm] = &s->arms[arm].runner;
+    bg_runners_close(last_first, BG_ARMS, s->arena);
     bg_error ignored; /* it is the system's to clear up */
     if (s->folder)
         bg_remove(s->folder, &ignored);
-    return teardown;
+    return s->arms[BG_HEAD].runner.teardown;
 }

@@ -2,6 +2,8 @@
 
 #include <sched.h>
 
+#include "os/processes.h"
+
 /* Asked once, since it is not known while this process is pinned. */
 static const cpu_set_t *usable_cores(void)
 {
@@ -18,8 +20,11 @@ size_t bg_core_count(void)
 
 int bg_core_for(size_t seed)
 {
+    static bg_hazard moving;
+    if (!seed || !bg_are_harmless(&moving, bg_unpin))
+        return -1;
     size_t skipped = seed % bg_core_count();
-    for (size_t core = 0; seed && core < CPU_SETSIZE; core++)
+    for (size_t core = 0; core < CPU_SETSIZE; core++)
         if (CPU_ISSET(core, usable_cores()) && skipped-- == 0)
             return (int)core;
     return -1;

@@ -7,7 +7,7 @@
 
 /* How many this process may run on. */
 size_t bg_core_count(void);
-/* The number of one of those, chosen by `seed`; or -1, meaning any, for a seed of 0. */
+/* The number of one of those, chosen by `seed`; or -1, meaning any, for 0 or in a sandbox. */
 int bg_core_for(size_t seed);
 
 /*

@@ -6,7 +6,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-int bg_instruction_counter_open(pid_t process)
+#include "os/processes.h"
+
+static int open_counter(pid_t process)
 {
     struct perf_event_attr event = {
         .type = PERF_TYPE_HARDWARE,
@@ -20,6 +22,17 @@ int bg_instruction_counter_open(pid_t process)
         .exclude_hv = true,
     };
     return (int)syscall(SYS_perf_event_open, &event, process, -1, -1, PERF_FLAG_FD_CLOEXEC);
+}
+
+static void try_counter(void)
+{
+    open_counter(0);
+}
+
+int bg_instruction_counter_open(pid_t process)
+{
+    static bg_hazard counting;
+    return bg_are_harmless(&counting, try_counter) ? open_counter(process) : -1;
 }
 
 double bg_instruction_counter_close(int counter)

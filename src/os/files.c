@@ -46,6 +46,15 @@ const char *bg_process_folder(bg_arena *arena, pid_t pid)
     return bg_link_target(arena, bg_format(arena, "/proc/%d/cwd", pid));
 }
 
+int bg_open_large_pipe(int ends[2])
+{
+    if (pipe2(ends, O_CLOEXEC) < 0)
+        return -1;
+    fcntl(ends[0], F_SETPIPE_SZ, BG_LARGE_PIPE);
+    fcntl(ends[0], F_SETFL, O_NONBLOCK);
+    return 0;
+}
+
 int bg_open_in_memory(const char *name)
 {
     return memfd_create(name, MFD_CLOEXEC);

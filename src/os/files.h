@@ -26,7 +26,10 @@ const char *bg_link_target(bg_arena *arena, const char *path);
 const char *bg_process_program(bg_arena *arena, pid_t pid);
 const char *bg_process_folder(bg_arena *arena, pid_t pid);
 
-/* An empty file in memory, or -1. Like those below, it is not inherited. */
+enum { BG_LARGE_PIPE = 1 << 20 };
+/* As pipe(), but it holds that much if the system allows, and reading from it never waits. */
+int bg_open_large_pipe(int ends[2]);
+/* An empty file in memory, or -1. Like the other descriptors here, it is not inherited. */
 int bg_open_in_memory(const char *name);
 /* A read-only file that holds `content` and may be executed or loaded. The caller closes *fd. */
 int bg_open_embedded(int *fd, const char *name, bg_bytes content, bg_error *err);

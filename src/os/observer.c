@@ -18,6 +18,7 @@
 #include "os/processes.h"
 #include "os/sockets.h"
 #include "os/system_calls.h"
+#include "os/tracer.h"
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/map.h"
@@ -208,10 +209,7 @@ static void leave_exec(bg_observer *o, thread *t)
     if (bg_file_read(&words, o->arena, bg_format(o->arena, "/proc/%d/cmdline", t->id), 1 << 16,
                      &gone) < 0)
         return;
-    bg_strings list = {0};
-    for (const char *at = words.data; at < words.data + words.size; at += strlen(at) + 1)
-        BG_PUSH(o->arena, &list, at);
-    find_child(o, t->id)->command = bg_join(o->arena, list, " ");
+    find_child(o, t->id)->command = bg_join(o->arena, bg_split_list(o->arena, words), " ");
 }
 
 static bool opens_to_write(const thread *t)
@@ -375,7 +373,7 @@ bg_observer *bg_observer_start(bg_observation *seen, bg_arena *arena, pid_t held
     BG_EACH(const bg_input, input, seen->inputs)
         mark(o, input->path, READ);
 
-    o->tracing = pthread_create(&o->tracer, NULL, follow, o) == 0;
+    o->tracing = bg_may_trace() && pthread_create(&o->tracer, NULL, follow, o) == 0;
     if (!o->tracing) {
         seen->incomplete = true;
         kill(held, SIGCONT);

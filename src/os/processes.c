@@ -1,11 +1,13 @@
 #include "os/processes.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
@@ -109,6 +111,39 @@ void bg_end_descendants(void)
             }
         }
     }
+}
+
+void bg_end_with_parent(void)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+/* The child answers in memory, since its status is lost where SIGCHLD is ignored. */
+static bg_hazard try_in_child(void (*calls)(void))
+{
+    bool *survived =
+        mmap(NULL, sizeof *survived, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (survived == MAP_FAILED)
+        return BG_UNTRIED;
+    pid_t child = fork();
+    if (child == 0) {
+        prctl(PR_SET_DUMPABLE, 0); /* Its death must leave no core file. */
+        calls();
+        *survived = true;
+        _exit(0);
+    }
+    while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    bg_hazard found = child < 0 ? BG_UNTRIED : *survived ? BG_HARMLESS : BG_FATAL;
+    munmap(survived, sizeof *survived);
+    return found;
+}
+
+bool bg_are_harmless(bg_hazard *known, void (*calls)(void))
+{
+    if (*known == BG_UNTRIED)
+        *known = try_in_child(calls);
+    return *known == BG_HARMLESS;
 }
 
 int bg_watch_signals(const sigset_t *signals)

@@ -18,6 +18,18 @@ bool bg_has_children(void);
 void bg_end_descendants(void);
 bool bg_descends_from(pid_t pid, pid_t ancestor);
 
+/* The kernel kills this process when its parent ends. */
+void bg_end_with_parent(void);
+
+/* What a child has found out about some system calls. Zero is nothing yet. */
+typedef enum { BG_UNTRIED, BG_HARMLESS, BG_FATAL } bg_hazard;
+
+/*
+ * A sandbox may kill whoever makes a system call that it forbids. So a child makes the calls first,
+ * once, and *known keeps the answer.
+ */
+bool bg_are_harmless(bg_hazard *known, void (*calls)(void));
+
 /* A descriptor that is readable while one of the blocked `signals` is pending; or -1. */
 int bg_watch_signals(const sigset_t *signals);
 /* Takes one pending signal from such a descriptor. False where there is none. */

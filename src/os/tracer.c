@@ -30,9 +30,26 @@ static void ask_for_short_turns(void)
     syscall(SYS_sched_setattr, 0, &attributes, 0);
 }
 
+/* No process has the id 0, so these calls do nothing. */
+static void try_tracing(void)
+{
+    ptrace(PTRACE_SEIZE, 0, NULL, NULL);
+    process_vm_readv(0, NULL, 0, NULL, 0, 0);
+}
+
+bool bg_may_trace(void)
+{
+    static bg_hazard tracing;
+    return bg_are_harmless(&tracing, try_tracing);
+}
+
 bool bg_trace_begin(pid_t thread)
 {
-    ask_for_short_turns();
+    static bg_hazard scheduling;
+    if (!bg_may_trace())
+        return false;
+    if (bg_are_harmless(&scheduling, ask_for_short_turns))
+        ask_for_short_turns();
     long options = PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE |
                    PTRACE_O_TRACEEXEC | PTRACE_O_TRACEEXIT;
     return ptrace(PTRACE_SEIZE, thread, NULL, options) == 0;

@@ -15,6 +15,8 @@
     "allow ptrace, as with `docker run --cap-add SYS_PTRACE`, or set kernel.yama.ptrace_scope to " \
     "1"
 
+/* False where a sandbox would kill us for trying. */
+bool bg_may_trace(void);
 /* False where tracing is refused. A thread that is stopped by a signal goes on at its first event.
  */
 bool bg_trace_begin(pid_t thread);

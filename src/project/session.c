@@ -1,9 +1,14 @@
 #include "project/session.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #include "judge/stopping.h"
 #include "os/machine.h"
@@ -28,7 +33,8 @@ static void tick(void *session)
 
 int bg_session_open(bg_session *out, bg_arena *arena, const bg_settings *settings, bg_error *err)
 {
-    *out = (bg_session){.arena = arena, .settings = *settings, .machine = bg_this_machine(arena)};
+    *out = (bg_session){
+        .arena = arena, .settings = *settings, .machine = bg_this_machine(arena), .tree_lock = -1};
     const char *name = settings->machine;
     if (name && (strchr(name, '/') || *name == '.' || strlen(name) > 200))
         return bg_fail(err, "--machine '%s' cannot name a file; choose one such as ci-large", name);
@@ -53,8 +59,29 @@ int bg_session_open(bg_session *out, bg_arena *arena, const bg_settings *setting
 
 void bg_session_close(bg_session *session)
 {
+    if (session->tree_lock >= 0)
+        close(session->tree_lock);
     bg_host_close(&session->host);
     bg_project_close(&session->project);
+}
+
+int bg_session_claim_tree(bg_session *session, bg_error *err)
+{
+    const char *root = session->project.root;
+    /* A benchmark that runs benchgate would wait for ever for the one that started it. */
+    if (session->tree_lock >= 0 || bg_equal(getenv("BENCHGATE_ROOT"), root))
+        return 0;
+    session->tree_lock = open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    while (flock(session->tree_lock, LOCK_EX | LOCK_NB) < 0 && errno == EWOULDBLOCK) {
+        if (bg_host_stopped(&session->host))
+            return bg_fail(err,
+                           "%s while another benchgate was at work in this folder; let that one "
+                           "finish, or use another clone or worktree",
+                           bg_host_overdue(&session->host) ? "the deadline passed" : "interrupted");
+        bg_progress(session, "waiting for another benchgate in this folder");
+        bg_host_pause(&session->host, -1);
+    }
+    return 0;
 }
 
 void bg_progress(const bg_session *session, const char *format, ...)

@@ -28,6 +28,7 @@ typedef struct {
     bg_project project;
     bg_host host;
     bg_machine machine;
+    int tree_lock; /* or -1 */
 
     /* For estimating the time that is left. */
     int64_t benchmark_began, expected_end;
@@ -37,6 +38,11 @@ typedef struct {
 
 int bg_session_open(bg_session *out, bg_arena *arena, const bg_settings *settings, bg_error *err);
 void bg_session_close(bg_session *session);
+/*
+ * Waits until no other benchgate builds or measures in the project's working tree, and keeps them
+ * out until the session is closed. They would overwrite each other's programs and results.
+ */
+int bg_session_claim_tree(bg_session *session, bg_error *err);
 
 BG_PRINTF(2, 3) void bg_progress(const bg_session *session, const char *format, ...);
 /* Says how long the benchmark in hand is likely to go on, and how many come after it. */

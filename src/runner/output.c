@@ -1,9 +1,18 @@
 #include "runner/output.h"
 
+#include <errno.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "import/import.h"
+#include "os/files.h"
+#include "runner/host.h"
+
+enum { CHUNK = 65536 };
 
 static void keep_tail(bg_output *output, const char *bytes, size_t size)
 {
@@ -17,7 +26,7 @@ static void keep_tail(bg_output *output, const char *bytes, size_t size)
 
 bool bg_output_drain(bg_output *output, int fd, bool capture)
 {
-    char chunk[65536];
+    char chunk[CHUNK];
     ssize_t got = read(fd, chunk, sizeof chunk);
     if (got <= 0)
         return false;
@@ -49,4 +58,77 @@ const char *bg_output_tail(const bg_output *output, bg_arena *arena)
         if (text[start - 1] == '\n' && ++lines == LINES)
             break;
     return end ? text + start : NULL;
+}
+
+struct bg_log {
+    int pipe;
+    pthread_t reader;
+    atomic_bool closing;
+    pthread_mutex_t lock; /* on the output */
+    bg_output output;
+};
+
+/* Reads up to a pipeful, and says whether more may be waiting. */
+static bool catch_up(bg_log *log)
+{
+    bool more = true;
+    pthread_mutex_lock(&log->lock);
+    for (size_t size = 0; more && size < BG_LARGE_PIPE; size += CHUNK)
+        more = bg_output_drain(&log->output, log->pipe, false);
+    pthread_mutex_unlock(&log->lock);
+    return more;
+}
+
+/* To wake for each line would cost the server time, so the lines are left to gather. */
+static void *keep_reading(void *context)
+{
+    enum { GATHERING_MS = 5 };
+    bg_log *log = context;
+    while (!log->closing)
+        if (!catch_up(log))
+            poll(NULL, 0, GATHERING_MS);
+    return NULL;
+}
+
+int bg_log_open(bg_log **out, int *input, bg_arena *arena, bg_error *err)
+{
+    int ends[2];
+    if (bg_open_large_pipe(ends) < 0)
+        return bg_fail(err, "cannot open a log for the service: %s; check `ulimit -n`",
+                       strerror(errno));
+    bg_log *log = BG_NEW(arena, bg_log, 1);
+    *log = (bg_log){.pipe = ends[0], .lock = PTHREAD_MUTEX_INITIALIZER};
+
+    /* The reader must take no signal that the profiler waits for. */
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    int cause = pthread_create(&log->reader, NULL, keep_reading, log);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (cause) {
+        close(ends[0]);
+        close(ends[1]);
+        return bg_cannot_start(cause, err);
+    }
+    *out = log;
+    *input = ends[1];
+    return 0;
+}
+
+const char *bg_log_tail(bg_log *log, bg_arena *arena)
+{
+    catch_up(log);
+    pthread_mutex_lock(&log->lock);
+    const char *tail = bg_output_tail(&log->output, arena);
+    pthread_mutex_unlock(&log->lock);
+    return tail;
+}
+
+void bg_log_close(bg_log *log)
+{
+    if (!log)
+        return;
+    log->closing = true;
+    pthread_join(log->reader, NULL);
+    close(log->pipe);
 }

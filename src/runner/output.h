@@ -20,4 +20,13 @@ bool bg_output_drain(bg_output *output, int fd, bool capture);
 /* The last lines, or NULL where nothing was printed. */
 const char *bg_output_tail(const bg_output *output, bg_arena *arena);
 
+/* The end of what a server prints, which a thread of its own keeps reading. */
+typedef struct bg_log bg_log;
+
+/* The server is to write to *input, which the caller closes. */
+int bg_log_open(bg_log **out, int *input, bg_arena *arena, bg_error *err);
+const char *bg_log_tail(bg_log *log, bg_arena *arena);
+/* Accepts NULL. */
+void bg_log_close(bg_log *log);
+
 #endif

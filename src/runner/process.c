@@ -99,8 +99,7 @@ int bg_launcher_open_logged(bg_launcher **out, bg_arena *arena, const bg_host *h
     if (!cause)
         return 0;
     close_all(launcher->channels, CHANNELS);
-    return bg_fail(err, "cannot start a process: %s; check the limits in `ulimit -a`",
-                   strerror(cause));
+    return bg_cannot_start(cause, err);
 }
 
 void bg_launcher_close(bg_launcher *launcher)
@@ -131,16 +130,14 @@ static int send_job(bg_launcher *launcher, bg_arena *arena, const bg_job *job, c
     bg_text_repeat(&message, 0, sizeof request);
     bg_text_add_bytes(&message, job->folder, strlen(job->folder) + 1);
     bg_text_add_bytes(&message, program, strlen(program) + 1);
-    BG_EACH(const char *, word, job->argv)
-        bg_text_add_bytes(&message, *word, strlen(*word) + 1);
-    BG_EACH(const char *, variable, job->environment)
-        bg_text_add_bytes(&message, *variable, strlen(*variable) + 1);
+    bg_text_add_list(&message, job->argv);
+    bg_text_add_list(&message, job->environment);
 
     request.size = (uint32_t)(message.size - sizeof request);
     request.argument_count = (uint32_t)job->argv.count;
     request.variable_count = (uint32_t)job->environment.count;
     request.core = bg_core_for(job->core_seed);
-    request.pinned = job->pinned;
+    request.pinned = job->pinned && request.core >= 0;
     request.timeout = (int64_t)ceil(fmin(job->timeout, 1e18));
     request.capture = job->capture;
     request.held = job->held;
@@ -187,6 +184,22 @@ static int start_job(bg_execution *out, bg_arena *arena, const bg_job *job, bg_e
     return 0;
 }
 
+static const char *remedy_for(int start_error, const char *program)
+{
+    if (!bg_exists(program))
+        return "check that `build` makes it";
+    switch (start_error) {
+    case EACCES:
+        return "make it executable with chmod +x";
+    case E2BIG:
+        return "shorten its arguments and its environment";
+    case ETXTBSY:
+        return "let whatever writes it finish first";
+    default:
+        return "check its #! line";
+    }
+}
+
 static const char *describe_failure(bg_arena *arena, const bg_job *job, const bg_execution *outcome,
                                     const bg_wire_reply *reply)
 {
@@ -194,9 +207,7 @@ static const char *describe_failure(bg_arena *arena, const bg_job *job, const bg
         return "could not start: its `dir` does not exist";
     if (reply->start_error)
         return bg_format(arena, "could not start: %s; %s", strerror(reply->start_error),
-                         !bg_exists(outcome->program)   ? "check that `build` makes it"
-                         : reply->start_error == EACCES ? "make it executable with chmod +x"
-                                                        : "check its #! line");
+                         remedy_for(reply->start_error, outcome->program));
     if (reply->timed_out)
         return bg_format(arena, "timed out after %s; raise `timeout` if it needs longer",
                          bg_show(job->timeout, "ns").text);
@@ -219,6 +230,10 @@ static int receive_reply(bg_execution *out, bg_arena *arena, const bg_job *job, 
     if (reply.held)
         return 0;
     launcher->busy = false;
+    /* The machine's limits say nothing about the command, so they must not decide a verdict. */
+    if (reply.start_error == EAGAIN || reply.start_error == ENOMEM || reply.start_error == EMFILE ||
+        reply.start_error == ENFILE)
+        return bg_cannot_start(reply.start_error, err);
 
     /* Bounded, since something left in the background may print for ever. */
     bg_output *output = &launcher->output;
@@ -269,8 +284,7 @@ static int wait_for(struct pollfd *events, size_t count, const bg_job *job, int6
     int64_t now = bg_now(), wake = now + TICK;
     int64_t deadline = host->deadline && !job->uninterruptible ? host->deadline : INT64_MAX;
     if (now >= deadline)
-        return bg_fail(err,
-                       "the deadline passed; raise --deadline, or split the check with --shard");
+        return bg_host_check(host, err);
     wake = until < wake ? until : wake;
     wake = deadline < wake ? deadline : wake;
 
@@ -281,7 +295,7 @@ static int wait_for(struct pollfd *events, size_t count, const bg_job *job, int6
         return bg_fail(err, "cannot wait for a command: %s; try again", strerror(errno));
     if (host->tick)
         host->tick(host->context);
-    return events[count - 1].revents ? bg_fail(err, "interrupted") : 0;
+    return events[count - 1].revents ? bg_host_check(host, err) : 0;
 }
 
 int bg_await(bg_execution *outcomes, bg_arena *arena, const bg_job *jobs, size_t count,

@@ -38,7 +38,7 @@ typedef struct {
 
 /* The jobs of one launcher share their folder and PATH, and their words outlive it. */
 int bg_launcher_open(bg_launcher **out, bg_arena *arena, const bg_host *host, bg_error *err);
-/* Likewise, but all that its commands print goes to the descriptor, so nobody has to read it. */
+/* Likewise, but all that its commands print goes to the descriptor. */
 int bg_launcher_open_logged(bg_launcher **out, bg_arena *arena, const bg_host *host, int log,
                             bg_error *err);
 /* Ends every process that its commands left, and waits until they are gone. */

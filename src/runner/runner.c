@@ -1,5 +1,6 @@
 #include "runner/runner.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "import/import.h"
@@ -10,7 +11,6 @@
 
 static const double DEFAULT_TIMEOUT = 600 * BG_SECOND;
 static const double DEFAULT_TIME_TO_READY = 30 * BG_SECOND;
-static const double TEARDOWN_AFTER_INTERRUPT = 5 * BG_SECOND;
 
 bg_calls bg_runner_calls(const bg_runner *runner, bg_arena *arena)
 {
@@ -191,26 +191,65 @@ int bg_runner_open(bg_sample *out, bg_runner *runner, bg_arena *arena, const bg_
     return status;
 }
 
-void bg_runner_close(bg_sample *out, bg_runner *runner, bg_arena *arena)
+static bg_call teardown_of(const bg_runner *runner)
 {
-    *out = (bg_sample){0};
-    if (!runner->launcher)
-        return;
-    bg_service_stop(runner->service);
-    runner->service = NULL;
-    bg_call teardown = {.command = runner->benchmark->teardown, .role = "teardown"};
-    bg_error ignored; /* an interrupt or a lost launcher, which the caller knows of */
+    return (bg_call){.command = runner->benchmark->teardown, .role = "teardown"};
+}
+
+/* Returns whether `teardown` is still owed, since the host has stopped or the launcher is lost. */
+static bool tear_down(bg_runner *runner, bg_arena *arena)
+{
+    bg_call teardown = teardown_of(runner);
+    bg_error known; /* The caller has met this error already, or will. */
     bool done = !bg_host_stopped(runner->host) &&
                 !bg_is_running(&(bg_job){.launcher = runner->launcher}) &&
-                bg_runner_call(out, runner, arena, &teardown, &ignored) == 0;
+                bg_runner_call(&runner->teardown, runner, arena, &teardown, &known) == 0;
     bg_launcher_close(runner->launcher);
     runner->launcher = NULL;
+    return !done && teardown.command.text;
+}
 
-    if (!done && teardown.command.text) {
-        bg_job job = bg_runner_job(runner, arena, &teardown);
-        job.timeout = TEARDOWN_AFTER_INTERRUPT;
-        job.uninterruptible = true;
-        bg_launch_once(&(bg_execution){0}, arena, runner->host, &job, &ignored);
+/* They run at once, so that each has the whole grace and none is kept from starting. */
+static void tear_down_in_haste(bg_runner *const *runners, size_t count, bg_arena *arena)
+{
+    bg_job jobs[BG_MOST_JOBS];
+    bg_execution outcomes[BG_MOST_JOBS];
+    size_t started = 0;
+    bg_error ignored;
+    for (size_t i = 0; i < count; i++) {
+        bg_call teardown = teardown_of(runners[i]);
+        bg_job *job = &jobs[started];
+        *job = bg_runner_job(runners[i], arena, &teardown);
+        job->observation = NULL;
+        job->timeout = fmax(1, bg_host_grace(runners[i]->host));
+        job->uninterruptible = true;
+        started += bg_launcher_open(&job->launcher, arena, runners[i]->host, &ignored) == 0;
     }
-    bg_port_release(&runner->port);
+    if (started)
+        bg_launch(outcomes, arena, jobs, started, &ignored);
+    for (size_t i = 0; i < started; i++)
+        bg_launcher_close(jobs[i].launcher);
+}
+
+void bg_runners_close(bg_runner *const *runners, size_t count, bg_arena *arena)
+{
+    bg_runner *open[BG_MOST_JOBS], *owing[BG_MOST_JOBS] = {0};
+    size_t open_count = 0, owing_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!runners[i]->launcher)
+            continue;
+        open[open_count++] = runners[i];
+        bg_host_grace(runners[i]->host); /* It starts now, so that ending the services counts. */
+        bg_service_ask_to_end(runners[i]->service);
+    }
+    for (size_t i = 0; i < open_count; i++) {
+        bg_service_stop(open[i]->service);
+        open[i]->service = NULL;
+    }
+    for (size_t i = 0; i < open_count; i++)
+        if (tear_down(open[i], arena))
+            owing[owing_count++] = open[i];
+    tear_down_in_haste(owing, owing_count, arena);
+    for (size_t i = 0; i < open_count; i++)
+        bg_port_release(&open[i]->port);
 }

@@ -15,6 +15,13 @@ typedef struct {
     bg_observation *observation; /* what `setup` does is added to it; or NULL */
 } bg_arm_benchmark;
 
+/* What a call gave. A command that fails is no error of ours: it sets `failure`. */
+typedef struct {
+    const char *failure, *output; /* a sentence, and the end of what it printed; or NULL */
+    bg_execution process;
+    bg_run reported; /* a harness's results, under its own names */
+} bg_sample;
+
 typedef struct {
     const bg_benchmark *benchmark;
     const char *root, *folder;
@@ -25,6 +32,7 @@ typedef struct {
     bg_port port;
     bg_service *service; /* or NULL */
     bool service_died;   /* and so is started again for any further call */
+    bg_sample teardown;  /* once it is closed; zeroed where the host stopped first */
     bg_arena *arena;
 } bg_runner;
 
@@ -42,18 +50,11 @@ typedef struct {
 } bg_call;
 typedef BG_LIST(bg_call) bg_calls;
 
-/* What a call gave. A command that fails is no error of ours: it sets `failure`. */
-typedef struct {
-    const char *failure, *output; /* a sentence, and the end of what it printed; or NULL */
-    bg_execution process;
-    bg_run reported; /* a harness's results, under its own names */
-} bg_sample;
-
 /* Runs `setup`, and starts any service. Here and below, errors are those of bg_launch(). */
 int bg_runner_open(bg_sample *out, bg_runner *runner, bg_arena *arena, const bg_host *host,
                    bg_arm_benchmark arm, bg_error *err);
-/* Ends every process, and runs `teardown` even after an interrupt. Accepts a zeroed runner. */
-void bg_runner_close(bg_sample *out, bg_runner *runner, bg_arena *arena);
+/* Ends every process, and runs each `teardown` even after a stop. Accepts zeroed runners. */
+void bg_runners_close(bg_runner *const *runners, size_t count, bg_arena *arena);
 
 /* The benchmark as it is written: a call for each stage. */
 bg_calls bg_runner_calls(const bg_runner *runner, bg_arena *arena);

@@ -1,13 +1,9 @@
 #include "runner/service.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <signal.h>
-#include <string.h>
 #include <unistd.h>
 
-#include "os/files.h"
 #include "runner/output.h"
 #include "util/clock.h"
 #include "util/units.h"
@@ -19,8 +15,8 @@ struct bg_service {
     bg_arena *arena;
     bg_job job;           /* with a launcher of its own, which so has no other descendants */
     bg_execution outcome; /* of its first process, which may leave the work to a daemon */
-    int log;
-    bg_output output; /* the end of that */
+    bg_log *log;
+    int64_t asked_to_end; /* by bg_now(), or 0 */
 };
 
 pid_t bg_service_parent(const bg_service *service)
@@ -31,15 +27,6 @@ pid_t bg_service_parent(const bg_service *service)
 bg_descendants bg_service_processes(const bg_service *service, bg_arena *arena)
 {
     return bg_descendants_of(arena, bg_service_parent(service));
-}
-
-/* A server may log every request, so only the end is kept. */
-static void empty_log(bg_service *service)
-{
-    off_t size = lseek(service->log, 0, SEEK_END), kept = sizeof service->output.tail;
-    lseek(service->log, size > kept ? size - kept : 0, SEEK_SET);
-    if (bg_output_drain(&service->output, service->log, false) && ftruncate(service->log, 0) < 0)
-        service->output.tail_size = 0; /* or it would be read twice */
 }
 
 static bool is_alive(const bg_service *service)
@@ -59,14 +46,12 @@ static int pause_for(bg_service *service, double time, bg_error *err)
 
 static bg_service_trouble describe(bg_service *service, bg_arena *arena, const char *failure)
 {
-    empty_log(service);
-    return (bg_service_trouble){failure, bg_output_tail(&service->output, arena), false};
+    return (bg_service_trouble){failure, bg_log_tail(service->log, arena), false};
 }
 
 bg_service_trouble bg_service_check(bg_service *service, bg_arena *arena, bool client_failed)
 {
     bg_error ignored; /* an interrupt, which the next command will meet too */
-    empty_log(service);
     if (bg_is_running(&service->job) || client_failed)
         pause_for(service, client_failed ? TIME_TO_DIE : 0, &ignored);
     if (service->outcome.failure)
@@ -123,42 +108,49 @@ int bg_service_start(bg_service **out, bg_service_trouble *trouble, bg_arena *ar
 {
     *trouble = (bg_service_trouble){0};
     bg_service *service = *out = BG_NEW(arena, bg_service, 1);
-    *service = (bg_service){
-        .arena = arena, .job = request->server, .log = bg_open_in_memory("bg-service")};
+    *service = (bg_service){.arena = arena, .job = request->server};
     bg_job *job = &service->job;
     job->launcher = NULL;
     job->timeout = 0;
     job->held = job->observation != NULL;
-    if (service->log < 0 || fcntl(service->log, F_SETFL, O_APPEND) < 0 || !request->port.number)
-        return bg_fail(err,
-                       "cannot get a log and a port for the service: %s; check `ulimit -n`, "
-                       "and that the loopback interface is up",
-                       strerror(errno));
-    if (bg_launcher_open_logged(&job->launcher, arena, host, service->log, err) < 0 ||
-        bg_start(&service->outcome, arena, job, 1, err) < 0)
+    if (!request->port.number)
+        return bg_fail(err, "cannot get a port for the service; check `ulimit -n`, and that the "
+                            "loopback interface is up");
+    int input;
+    if (bg_log_open(&service->log, &input, arena, err) < 0)
+        return -1;
+    int status = bg_launcher_open_logged(&job->launcher, arena, host, input, err);
+    close(input);
+    if (status < 0 || bg_start(&service->outcome, arena, job, 1, err) < 0)
         return -1;
 
     pid_t held = service->outcome.pid;
     bg_observer *observer = held ? bg_observer_start(job->observation, arena, held) : NULL;
-    int status = await_readiness(trouble, service, request, err);
+    status = await_readiness(trouble, service, request, err);
     if (observer)
         bg_observer_stop(observer);
     return status;
+}
+
+/* It may have more to clear up than its processes, such as a container or a lock file. */
+void bg_service_ask_to_end(bg_service *service)
+{
+    if (!service || !service->job.launcher || service->asked_to_end)
+        return;
+    service->asked_to_end = bg_now();
+    bg_descendants processes = bg_service_processes(service, service->arena);
+    BG_EACH(const pid_t, pid, processes.alive)
+        kill(*pid, SIGTERM);
 }
 
 void bg_service_stop(bg_service *service)
 {
     if (!service)
         return;
-    if (service->job.launcher) {
-        /* It may have more to clear up than its processes, such as a container or a lock file. */
-        bg_descendants processes = bg_service_processes(service, service->arena);
-        BG_EACH(const pid_t, pid, processes.alive)
-            kill(*pid, SIGTERM);
-        for (int64_t asked = bg_now(); is_alive(service) && bg_since(asked) < TIME_TO_END;)
-            nanosleep(&(struct timespec){.tv_nsec = (long)FIRST_PAUSE}, NULL);
-    }
+    bg_service_ask_to_end(service);
+    while (service->asked_to_end && bg_since(service->asked_to_end) < TIME_TO_END &&
+           is_alive(service))
+        nanosleep(&(struct timespec){.tv_nsec = (long)FIRST_PAUSE}, NULL);
     bg_launcher_close(service->job.launcher);
-    if (service->log >= 0)
-        close(service->log);
+    bg_log_close(service->log);
 }

@@ -24,7 +24,9 @@ typedef struct {
 /* Waits until it is ready. Errors are those of bg_launch(). Stop *out in every case. */
 int bg_service_start(bg_service **out, bg_service_trouble *trouble, bg_arena *arena,
                      const bg_host *host, const bg_service_request *request, bg_error *err);
-/* Asks its processes to end, and then ends them. Accepts NULL. */
+/* Lets several services use their time to end at once. Both functions accept NULL. */
+void bg_service_ask_to_end(bg_service *service);
+/* Asks its processes to end, and then ends them. */
 void bg_service_stop(bg_service *service);
 
 /* Its processes descend from this one. */

@@ -95,7 +95,7 @@ static int run_command(bg_trial *out, const attempt *a, bg_entry *entry, bg_erro
         job.capture = !entry->stand_in;
         status = bg_launch(&process, arena, &job, 1, err);
     }
-    bg_runner_close(&sample, &runner, arena);
+    bg_runners_close(&(bg_runner *){&runner}, 1, arena);
     if (status < 0)
         return -1;
 
@@ -145,7 +145,7 @@ static int try_entry(bg_trial *out, const attempt *a, bg_entry *entry, bg_error 
 
 static int try_all(bg_trial *out, const attempt *a, bg_error *err)
 {
-    if (build(out, a, err) < 0)
+    if (bg_session_claim_tree(a->session, err) < 0 || build(out, a, err) < 0)
         return -1;
     if (out->failure)
         return 0;

@@ -136,6 +136,20 @@ bg_strings bg_split(bg_arena *arena, const char *string, char separator)
     return pieces;
 }
 
+void bg_text_add_list(bg_text *text, bg_strings strings)
+{
+    BG_EACH(const char *, string, strings)
+        bg_text_add_bytes(text, *string, strlen(*string) + 1);
+}
+
+bg_strings bg_split_list(bg_arena *arena, bg_bytes list)
+{
+    bg_strings strings = {0};
+    for (const char *at = list.data; at < list.data + list.size; at += strlen(at) + 1)
+        BG_PUSH(arena, &strings, at);
+    return strings;
+}
+
 const char *bg_join(bg_arena *arena, bg_strings strings, const char *separator)
 {
     bg_text text = {.arena = arena};

@@ -47,6 +47,9 @@ const char *bg_replace(bg_arena *arena, const char *string, const char *part, co
 
 /* The pieces between separators, empty ones included. */
 bg_strings bg_split(bg_arena *arena, const char *string, char separator);
+/* A list as bytes, in which each string ends in a NUL. The strings that are read are borrowed. */
+void bg_text_add_list(bg_text *text, bg_strings strings);
+bg_strings bg_split_list(bg_arena *arena, bg_bytes list);
 const char *bg_join(bg_arena *arena, bg_strings strings, const char *separator);
 bool bg_strings_have(bg_strings strings, const char *string);
 /* Appends a copy, unless the list has it already. */

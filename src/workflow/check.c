@@ -231,6 +231,7 @@ static int make_plan(checker *c, bg_error *err)
     bg_plan *plan = &c->plan;
     bg_base base;
     if (bg_project_need_repo(project, err) < 0 ||
+        (!request->head && bg_session_claim_tree(c->session, err) < 0) ||
         (request->head && bg_repo_resolve(&plan->head, project->repo, request->head, err) < 0) ||
         bg_find_base(&base, project->repo,
                      (bg_base_request){request->against, request->base, plan->head}, err) < 0)

@@ -173,7 +173,8 @@ int bg_doctor(bg_doctor_report *out, bg_session *session, bg_error *err)
     const bg_settings *settings = &session->settings;
     *out = (bg_doctor_report){.machine = session->machine.name};
     bg_sources suites;
-    if (bg_sources_load(&suites, &session->project, NULL, settings->suites, err) < 0)
+    if (bg_sources_load(&suites, &session->project, NULL, settings->suites, err) < 0 ||
+        bg_session_claim_tree(session, err) < 0)
         return -1;
     advise_on_machine(out, session);
 

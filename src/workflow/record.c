@@ -98,7 +98,8 @@ int bg_measure_suites(bg_recordings *out, bg_session *session, bool record, bg_e
     const bg_settings *settings = &session->settings;
     *out = (bg_recordings){0};
     bg_sources suites;
-    if (bg_sources_load(&suites, &session->project, NULL, settings->suites, err) < 0)
+    if (bg_sources_load(&suites, &session->project, NULL, settings->suites, err) < 0 ||
+        bg_session_claim_tree(session, err) < 0)
         return -1;
 
     const char *commit = current_commit(&session->project);

@@ -35,6 +35,7 @@ class Project:
         self.path.mkdir(parents=True, exist_ok=True)
         self.home.mkdir(exist_ok=True)
         self.env = environment(self.home)
+        self.wrapper = []  # These words come before the gate's own, as those of a sandbox do.
 
     def write(self, name, content, executable=False):
         path = self.path / name
@@ -76,7 +77,7 @@ class Project:
         return Project(self.path.parent / name)
 
     def gate(self, *arguments, **options):
-        return self.run(BENCHGATE, *arguments, **options)
+        return self.run(*self.wrapper, BENCHGATE, *arguments, **options)
 
     def json(self, *arguments, **options):
         return json.loads(self.gate(*arguments, "--json", "-", **options).stdout)

@@ -31,7 +31,7 @@ def start(repo, top=""):
 def builds(repo):
     """The trees in the cache in which a build has started, in order."""
     return [tree for tree in (repo.home / "builds").read_text().splitlines()
-            if tree != str(repo.path)]
+            if "/builds/" in tree]
 
 
 def builds_after_check(repo, *options, **env):
@@ -42,8 +42,8 @@ def builds_after_check(repo, *options, **env):
 def held_check(repo, count):
     """A check that is held in the base's build, which is the count-th."""
     (repo.home / "hold").touch()
-    check = subprocess.Popen([BENCHGATE, "check"], cwd=repo.path, env=repo.env,
-                             stdout=subprocess.DEVNULL)
+    check = subprocess.Popen([BENCHGATE, "check", "--against", "HEAD"], cwd=repo.path,
+                             env=repo.env, stdout=subprocess.DEVNULL)
     while len(builds(repo)) < count:
         assert check.poll() is None
         time.sleep(0.01)
@@ -58,7 +58,7 @@ def test_a_build_is_reused_for_the_same_tree_even_by_another_clone(repo):
     clone = repo.clone("clone")
     clone.env = repo.env
     clone.gate("check", "--against", "HEAD")
-    assert builds(repo)[1:] == [str(clone.path)]
+    assert len(builds(repo)) == 1
 
 
 def test_another_toolchain_is_another_build(repo):
@@ -111,7 +111,9 @@ def test_the_least_recently_used_builds_make_room(repo):
 
 def test_two_checks_at_once_do_not_share_a_tree(repo):
     start(repo)
-    checks = [held_check(repo, 1), held_check(repo, 2)]
+    other = repo.clone("other")
+    other.env = repo.env | {"HEADS_TREE": str(other.path)}
+    checks = [held_check(repo, 1), held_check(other, 2)]
     (repo.home / "hold").unlink()
     assert [check.wait(60) for check in checks] == [0, 0]
     assert len(set(builds(repo))) == builds_after_check(repo) == 2
