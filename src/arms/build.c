@@ -1,11 +1,14 @@
 #include "arms/build.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "arms/changes.h"
 #include "arms/checkout.h"
 #include "arms/variables.h"
+#include "cache/copy.h"
+#include "cache/privacy.h"
 #include "os/files.h"
 #include "project/tree.h"
 #include "runner/failures.h"
@@ -69,12 +72,13 @@ int bg_build_again(const bg_build *build, bg_session *session, bg_error *err)
                                     : 0;
 }
 
+/* A command's words may be private, so only their digest is kept. */
 static void remember_endings(bg_slot *slot, bg_endings endings)
 {
     BG_EACH(const bg_ending, each, endings)
         bg_slot_remember(
             slot, "ending",
-            bg_format(slot->arena, "%d/%s/%s", each->status, each->program, each->command));
+            bg_format(slot->arena, "%d/%" PRIx64 "/%s", each->status, each->digest, each->program));
 }
 
 static bg_endings recall_endings(bg_arena *arena, const bg_slot *slot)
@@ -82,10 +86,12 @@ static bg_endings recall_endings(bg_arena *arena, const bg_slot *slot)
     bg_strings lines = bg_slot_recall(slot, "ending");
     bg_endings endings = {0};
     BG_EACH(const char *, line, lines) {
-        char *rest = bg_copy(arena, *line);
-        const char *status = strsep(&rest, "/"), *program = strsep(&rest, "/");
-        if (rest)
-            BG_PUSH(arena, &endings, (bg_ending){program, rest, (int)strtol(status, NULL, 10)});
+        char *program = bg_copy(arena, *line);
+        const char *status = strsep(&program, "/"), *digest = strsep(&program, "/");
+        if (program)
+            BG_PUSH(arena, &endings,
+                    (bg_ending){program, program, (int)strtol(status, NULL, 10),
+                                strtoull(digest, NULL, 16)});
     }
     return endings;
 }
@@ -96,10 +102,12 @@ static const char *variables_stamp(const builder *b)
                               b->root);
 }
 
-static bool is_reusable(const builder *b)
+/* Fills in *changed as bg_slot_restore() does. */
+static bool is_reusable(bg_strings *changed, const builder *b)
 {
-    const bg_slot *slot = &b->out->slot;
-    return slot->finished && bg_strings_have(bg_slot_recall(slot, "links"), b->links_stamp) &&
+    bg_slot *slot = &b->out->slot;
+    return slot->finished && bg_slot_restore(changed, slot, b->out->checkout.working_tree) &&
+           bg_strings_have(bg_slot_recall(slot, "links"), b->links_stamp) &&
            bg_strings_have(bg_slot_recall(slot, "variables"), variables_stamp(b)) &&
            !bg_checkout_is_outdated(slot, b->session);
 }
@@ -119,10 +127,14 @@ static int run_build(const builder *b)
 static int copy_changes(const builder *b, bg_strings paths)
 {
     bg_slot *slot = &b->out->slot;
-    bg_strings known = bg_slot_recall(slot, "copied");
-    BG_EACH(const char *, path, paths)
-        if (!bg_strings_have(known, *path))
-            bg_slot_remember(slot, "copied", *path);
+    bg_strings known = bg_slot_recall(slot, BG_COPIED);
+    BG_EACH(const char *, path, paths) {
+        if (bg_strings_have(known, *path))
+            continue;
+        bg_slot_remember(slot, BG_COPIED, *path);
+        if (!bg_exists(bg_path(slot->arena, slot->tree, *path)))
+            bg_slot_remember(slot, BG_UNTRACKED, *path);
+    }
     return bg_copy_changes(slot->arena, paths, b->out->checkout.working_tree, slot->tree, b->err);
 }
 
@@ -194,20 +206,20 @@ static int build_afresh(const builder *b)
     bg_slot_remember(slot, "links", b->links_stamp);
     bg_slot_remember(slot, "variables", variables_stamp(b));
     remember_endings(slot, out->endings);
+    bg_slot_take_stock(slot);
     return bg_slot_finish(slot, b->err);
 }
 
-/* The files in which a copy has fallen behind the working tree. Fails if its commit is gone. */
+/* Adds the files in which a copy is behind the working tree. Fails if its commit is gone. */
 static int find_outdated(bg_strings *out, const builder *b)
 {
     const bg_slot *slot = &b->out->slot;
     bg_repo *repo = b->session->project.repo;
     const char *commit = bg_join(slot->arena, bg_slot_recall(slot, "commit"), "");
-    bg_strings candidates[] = {bg_slot_recall(slot, "copied"), {0}, {0}};
+    bg_strings candidates[] = {bg_slot_recall(slot, BG_COPIED), {0}, {0}};
     if (find_changes(&candidates[1], b, commit) < 0 ||
         bg_repo_changes(&candidates[2], repo, commit, bg_repo_head(repo), b->err) < 0)
         return -1;
-    *out = (bg_strings){0};
     for (size_t i = 0; i < BG_COUNT(candidates); i++)
         BG_EACH(const char *, path, candidates[i])
             if (!bg_same_content(slot->arena, bg_path(slot->arena, bg_repo_root(repo), *path),
@@ -249,10 +261,9 @@ static bool made_anything(const bg_slot *slot)
 }
 
 /* Builds on what the copy has, where that can be trusted to give what a clean build would. */
-static int update_copy(const builder *b)
+static int update_copy(const builder *b, bg_strings changes)
 {
     bg_build *out = b->out;
-    bg_strings changes;
     if (find_outdated(&changes, b) < 0)
         return build_afresh(b);
     if (!changes.count)
@@ -262,12 +273,14 @@ static int update_copy(const builder *b)
         return build_afresh(b);
 
     bg_endings clean = out->endings;
-    if (bg_slot_reopen(&out->slot, b->err) < 0 || copy_changes(b, changes) < 0 || run_build(b) < 0)
+    out->slot.finished = false;
+    if (copy_changes(b, changes) < 0 || run_build(b) < 0)
         return -1;
     if (out->failure || bg_find_new_failure(b->session->arena, out->endings, clean) ||
         (need == BG_NEEDS_PROOF && !made_anything(&out->slot)))
         return build_afresh(b);
     out->endings = clean;
+    bg_slot_take_stock(&out->slot);
     return bg_slot_finish(&out->slot, b->err);
 }
 
@@ -322,11 +335,12 @@ static int build_in_cache(bg_build *out, bg_session *session, const bg_build_req
     const char *root =
         bg_path(arena, out->slot.tree, bg_tree_path(project, request->commit, project->root));
     const builder b = {out, session, request, root, bg_links_stamp(out->links, arena), err};
-    if (!is_reusable(&b))
+    bg_strings changed = {0};
+    if (!is_reusable(&changed, &b))
         return build_afresh(&b);
     out->root = root;
     out->endings = recall_endings(arena, &out->slot);
-    return request->commit ? 0 : update_copy(&b);
+    return request->commit ? 0 : update_copy(&b, changed);
 }
 
 int bg_build_arm(bg_build *out, bg_session *session, const bg_build_request *request, bg_error *err)
@@ -350,13 +364,21 @@ bg_arm_benchmark bg_build_benchmark(const bg_build *build, const bg_benchmark *b
         .benchmark = own ? own : benchmark, .root = build->root, .checkout = build->checkout};
 }
 
+static int trim(bg_strings *nothing, bg_arena *arena, void *cache, bg_error *err)
+{
+    (void)nothing, (void)err;
+    bg_cache_trim(cache, arena);
+    return 0;
+}
+
 void bg_build_release(bg_build *build, bg_session *session)
 {
     if (build->slot.folder) {
+        bg_slot_clean_out(&build->slot);
         bg_slot_release(&build->slot);
-        bg_arena *scratch = bg_arena_child(session->arena);
-        bg_cache_trim(&build->cache, scratch);
-        bg_arena_free(scratch);
+        bg_chore chore = {trim, &build->cache, .cleans_up = true};
+        bg_error ignored; /* The next check trims what this one had no time for. */
+        bg_host_do(&(bg_strings){0}, session->arena, &session->host, chore, &ignored);
     }
     *build = (bg_build){0};
 }

@@ -3,9 +3,9 @@
 #ifndef BG_ARMS_BUILD_H
 #define BG_ARMS_BUILD_H
 
-#include "arms/cache.h"
 #include "arms/links.h"
 #include "arms/toolchain.h"
+#include "cache/cache.h"
 #include "project/source.h"
 #include "runner/runner.h"
 

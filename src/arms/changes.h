@@ -1,8 +1,8 @@
-/* Bringing a checkout in the cache up to date with the working tree. */
+/* What a checkout in the cache lacks of the working tree, and what that means for its build. */
 #ifndef BG_ARMS_CHANGES_H
 #define BG_ARMS_CHANGES_H
 
-#include "arms/cache.h"
+#include "cache/cache.h"
 #include "git/git.h"
 
 /*
@@ -11,11 +11,6 @@
  */
 int bg_working_changes(bg_strings *out, bg_arena *arena, bg_repo *repo, const char *commit,
                        const bg_slot *other, bg_error *err);
-/* Whether two paths hold the same, or are both absent. Follows no link. */
-bool bg_same_content(bg_arena *arena, const char *one, const char *other);
-/* Makes `paths` in `tree` what they are in `working_tree`, removing those that it lacks. */
-int bg_copy_changes(bg_arena *arena, bg_strings paths, const char *working_tree, const char *tree,
-                    bg_error *err);
 
 typedef enum {
     BG_NEEDS_CLEAN_BUILD,

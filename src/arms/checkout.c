@@ -1,6 +1,9 @@
 #include "arms/checkout.h"
 
+#include "cache/copy.h"
+#include "cache/privacy.h"
 #include "project/tree.h"
+#include "runner/activity.h"
 #include "util/file.h"
 
 /* Whether head has something where an arm has a gap. The path is the repository's. */
@@ -12,12 +15,25 @@ static bool head_has(const bg_session *session, const char *path)
     return bg_folder_list(&names, session->arena, place, &ignored) == 0 && names.count > 0;
 }
 
-static int run_filters(const bg_gap *gap, bg_session *session, const char *tree, bg_error *err)
+static uint64_t digest_of(const bg_slot *slot, const char *path)
 {
-    bg_job job = {.argv = gap->command, .environment = session->host.environment, .folder = tree};
+    return bg_digest_file(bg_path(slot->arena, slot->tree, path), SIZE_MAX);
+}
+
+static int run_filters(const bg_gap *gap, bg_session *session, bg_slot *slot, bg_error *err)
+{
+    uint64_t *stored = BG_NEW(slot->arena, uint64_t, gap->filtered.count);
+    for (size_t i = 0; i < gap->filtered.count; i++)
+        stored[i] = digest_of(slot, gap->filtered.items[i]);
+    bg_job job = {
+        .argv = gap->command, .environment = session->host.environment, .folder = slot->tree};
     bg_execution git;
-    if (bg_launch_once(&git, session->arena, &session->host, &job, err) < 0)
+    if (bg_remove_within(slot->arena, gap->filtered, slot->tree, err) < 0 ||
+        bg_launch_once(&git, session->arena, &session->host, &job, err) < 0)
         return -1;
+    for (size_t i = 0; i < gap->filtered.count; i++)
+        if (digest_of(slot, gap->filtered.items[i]) != stored[i])
+            bg_slot_remember(slot, BG_DECRYPTED, gap->filtered.items[i]);
     if (git.failure)
         return bg_fail(err, "%s, but git %s; mend the filter%s%s", gap->problem, git.failure,
                        git.tail ? "\n" : "", git.tail ? git.tail : "");
@@ -36,7 +52,7 @@ static int close_gap(bg_slot *slot, bg_session *session, const bg_gap *gap, bg_s
                      bg_error *err)
 {
     if (gap->command.count)
-        return run_filters(gap, session, slot->tree, err);
+        return run_filters(gap, session, slot, err);
     if (is_linked(links, gap->path))
         return bg_remove(bg_path(slot->arena, slot->tree, gap->path), err);
     if (!gap->lfs && head_has(session, gap->path))
@@ -53,7 +69,7 @@ typedef struct {
     bg_strings links;
 } order;
 
-static int fill(bg_strings *manifest, void *context, bg_error *err)
+static int fill(bg_strings *manifest, bg_arena *arena, void *context, bg_error *err)
 {
     const order *o = context;
     bg_slot *slot = o->slot;
@@ -66,7 +82,7 @@ static int fill(bg_strings *manifest, void *context, bg_error *err)
     const char *prefix = bg_tree_path(project, o->commit, project->root);
     bg_strings linked = {0};
     BG_EACH(const char *, link, o->links)
-        BG_PUSH(slot->arena, &linked, bg_path(slot->arena, prefix, *link));
+        BG_PUSH(arena, &linked, bg_path(arena, prefix, *link));
     BG_EACH(const bg_gap, gap, gaps)
         if (close_gap(slot, o->session, gap, linked, err) < 0)
             return -1;
@@ -78,8 +94,7 @@ int bg_check_out(bg_slot *slot, bg_session *session, const char *commit, bg_stri
                  bg_error *err)
 {
     bg_chore chore = {fill, .context = &(order){slot, session, commit, links}};
-    if (bg_slot_reopen(slot, err) < 0)
-        return -1;
+    slot->finished = false;
     return bg_host_do(&slot->manifest, slot->arena, &session->host, chore, err);
 }
 

@@ -2,7 +2,7 @@
 #ifndef BG_ARMS_CHECKOUT_H
 #define BG_ARMS_CHECKOUT_H
 
-#include "arms/cache.h"
+#include "cache/cache.h"
 #include "project/session.h"
 
 /* Leaves room for `links`, which are paths from the project root. */

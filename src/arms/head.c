@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "arms/variables.h"
+#include "cache/privacy.h"
 #include "os/files.h"
 #include "runner/failures.h"
 #include "util/file.h"
@@ -19,6 +20,11 @@ int bg_arms_build_one(bg_arms *arms, bg_session *session, size_t arm, bg_error *
     int status = bg_build_arm(&arms->builds[arm], session, &arms->requests[arm], err);
     if (arms->builds[arm].began)
         arms->ended = arms->builds[arm].ended;
+    const char *why = bg_why_not_kept(&arms->builds[arm].slot);
+    if (why)
+        bg_strings_add_once(session->arena, &arms->notes,
+                            bg_format(session->arena, "the build of %s is not cached, since %s",
+                                      arms->requests[arm].role, why));
     if (arms->builds[arm].wrote_through_links)
         bg_arms_warn(
             arms, session->arena,
@@ -148,8 +154,7 @@ static int check_build_steps(bg_arms *arms, bg_arena *arena, bg_error *err)
     const char *failed = bg_find_new_failure(arena, head->endings, base->endings);
     if (failed) {
         head->failure = bg_format(arena, "within `build`, %s, and in the base it does not", failed);
-        if (head->slot.folder && bg_slot_reopen(&head->slot, err) < 0)
-            return -1;
+        head->slot.finished = false;
         return head_does_not_build(arms, arena, head, err);
     }
     failed = bg_find_added_failure(arena, head->endings, base->endings, head->root);
@@ -163,7 +168,8 @@ static int check_build_steps(bg_arms *arms, bg_arena *arena, bg_error *err)
     bg_arms_warn(
         arms, arena,
         bg_format(arena, "the base may be only partly built, since within `build` %s", failed));
-    return bg_slot_reopen(&base->slot, err);
+    base->slot.finished = false;
+    return 0;
 }
 
 static const char *show_time(bg_arena *arena, const bg_build *build)

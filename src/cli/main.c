@@ -9,6 +9,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/workflow.h"
+#include "util/secrets.h"
 #include "util/version.h"
 
 /* In the order of --help. */
@@ -192,6 +193,7 @@ int main(int argc, char **argv)
     signal(SIGXFSZ, SIG_IGN);
 
     bg_arena *arena = bg_arena_new(out_of_memory, NULL);
+    bg_secrets_begin(arena, environ);
     bg_error err;
     int status = dispatch(arena, argc, argv, &err);
     if (status >= 0 && lost_output())

@@ -4,6 +4,7 @@
 #include "driver/listing.h"
 #include "library/protocol.h"
 #include "runner/metrics.h"
+#include "util/secrets.h"
 
 static bg_call order(const bg_listing *listing, bg_arena *arena, const char *kind,
                      const bg_row *row)
@@ -28,8 +29,10 @@ static int list(bg_listing *out, const bg_list_request *request, bg_error *err)
         return -1;
     BG_EACH(const bg_measurement, each, out->run.reported.measurements) {
         const char *name = bg_result_name(arena, request->runner->benchmark, each->name, true);
+        const char *alone =
+            bg_result_name(arena, request->runner->benchmark, bg_mask(arena, each->unmasked), true);
         if (each->in_process && !each->metrics.count)
-            BG_PUSH(arena, &out->rows, (bg_row){name, name, name, .selector = each->name});
+            BG_PUSH(arena, &out->rows, (bg_row){name, alone, name, .selector = each->unmasked});
     }
     return 0;
 }

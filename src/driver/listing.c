@@ -180,7 +180,7 @@ int bg_capture_programs(bg_listing *listing, const bg_list_request *request, bg_
 bg_row *bg_add_row(bg_listing *listing, const bg_list_request *request, const char *reported,
                    const char *selector)
 {
-    reported = bg_without_object_addresses(request->arena, reported);
+    reported = bg_lasting_name(request->arena, reported);
     const char *name = bg_result_name(request->arena, request->runner->benchmark, reported, false);
     BG_PUSH(request->arena, &listing->rows,
             (bg_row){.name = name, .in_slice = name, .id = name, .selector = selector});

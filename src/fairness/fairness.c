@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 
 #include "arms/checkout.h"
+#include "cache/privacy.h"
 #include "comparison/stored.h"
 #include "fairness/inspection.h"
 #include "runner/failures.h"
@@ -29,7 +30,7 @@ static const char *find_pointer(const bg_inspection *in, size_t arm)
     if (!slot->folder)
         return NULL;
     bg_gaps gaps = bg_checkout_gaps(slot);
-    bg_strings copied = bg_slot_recall(slot, "copied");
+    bg_strings copied = bg_slot_recall(slot, BG_COPIED);
     bg_map pointers = {0};
     for (size_t i = 0; i < gaps.count; i++)
         if (gaps.items[i].lfs && !bg_strings_have(copied, gaps.items[i].path))
@@ -153,7 +154,8 @@ static int object(bg_objection *objections, attempt *a, const bg_inspection *in,
 static void warn_of_crash(const attempt *a, const bg_activity *head)
 {
     bg_arena *arena = a->session->arena;
-    const char *crash = bg_find_new_failure(arena, head->run.endings, (bg_endings){0});
+    bg_endings endings = bg_endings_within(arena, head->run.endings, a->arms->builds[BG_HEAD].root);
+    const char *crash = bg_find_new_failure(arena, endings, (bg_endings){0});
     if (crash)
         warn_of_failure(a->arms, arena, a->benchmark, crash);
 }

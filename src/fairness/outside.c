@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "arms/changes.h"
 #include "arms/isolation.h"
+#include "cache/copy.h"
 #include "fairness/inspection.h"
 #include "os/files.h"
 #include "util/file.h"
@@ -116,7 +116,7 @@ static input_list find_products(const bg_inspection *in, size_t arm)
                 !(find_input(&head->run, input->path) || find_input(&head->setup, input->path) ||
                   bg_strings_have(head->run.examined, path) || find_input(&head->run, path)))
                 continue;
-            now.digest = bg_digest_file(path);
+            now.digest = bg_digest_file(path, BG_INPUT_DIGESTED);
             BG_PUSH(in->arena, &products, now);
         }
     }
@@ -150,7 +150,7 @@ static int try_other_build(const bg_inspection *in, size_t arm, size_t again, in
             return -1;
         built = true;
         if (bg_last_changed(product->path) == product->changed ||
-            bg_digest_file(product->path) != product->digest)
+            bg_digest_file(product->path, BG_INPUT_DIGESTED) != product->digest)
             bg_strings_add_once(in->session->arena, &in->arms->shared_files, product->path);
     }
     return 0;
@@ -178,5 +178,6 @@ int bg_find_shared_product(const char **out, const bg_inspection *in, size_t arm
                             bg_arm_name(arm), path)
                 : NULL;
     /* Otherwise the next check might build nothing, and so see nothing. */
-    return path ? bg_slot_reopen(&in->arms->builds[arm].slot, err) : 0;
+    in->arms->builds[arm].slot.finished &= !path;
+    return 0;
 }

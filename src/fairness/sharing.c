@@ -1,6 +1,6 @@
 /* One arm that reaches into another: into its server, or into its tree. */
-#include "arms/changes.h"
 #include "arms/isolation.h"
+#include "cache/copy.h"
 #include "fairness/inspection.h"
 #include "os/files.h"
 #include "os/processes.h"

@@ -5,7 +5,6 @@
  */
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "git/internal.h"
 #include "util/file.h"
@@ -98,7 +97,7 @@ static bool has_filter(const checkout *work, bg_arena *arena, git_repository *co
     return !bg_equal(name, "lfs") && strstr(work->filters, bg_format(arena, "filter.%s.", name));
 }
 
-/* libgit2 runs no external filter. So such files are removed, for git itself to write again. */
+/* libgit2 runs no external filter. So git itself has to write such files again. */
 static void note_filtered(const checkout *work, bg_arena *scratch, git_repository *copy,
                           git_index *index)
 {
@@ -112,21 +111,23 @@ static void note_filtered(const checkout *work, bg_arena *scratch, git_repositor
                            "--work-tree=.",
                            "checkout-index",
                            "--"};
-    bg_strings command = {0};
+    bg_strings command = {0}, filtered = {0};
     for (size_t i = 0; i < BG_COUNT(words); i++)
         BG_PUSH(arena, &command, words[i]);
     for (size_t i = 0; *work->filters && i < git_index_entrycount(index); i++) {
         const git_index_entry *file = git_index_get_byindex(index, i);
-        if (has_filter(work, scratch, copy, file) &&
-            unlink(bg_path(scratch, work->folder, file->path)) == 0)
-            BG_PUSH(arena, &command, bg_copy(arena, file->path));
+        if (!has_filter(work, scratch, copy, file))
+            continue;
+        BG_PUSH(arena, &command, bg_copy(arena, file->path));
+        BG_PUSH(arena, &filtered, bg_copy(arena, bg_path(scratch, work->prefix, file->path)));
     }
-    if (command.count == BG_COUNT(words))
+    if (!filtered.count)
         return;
-    const char *path = bg_path(arena, work->prefix, command.items[BG_COUNT(words)]);
+    const char *path = *filtered.items;
     BG_PUSH(arena, work->gaps,
             (bg_gap){.path = path,
                      .problem = bg_format(arena, "%s needs its smudge filter", path),
+                     .filtered = filtered,
                      .command = command});
 }
 

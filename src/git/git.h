@@ -132,7 +132,8 @@ typedef struct {
     const char *path;
     const char *problem; /* a sentence, with the remedy */
     bool lfs;
-    bg_strings command; /* that writes the files which have a filter; else empty */
+    bg_strings filtered; /* the files that have a filter, and still hold what git stores */
+    bg_strings command;  /* that writes those through the filter, once they are removed */
 } bg_gap;
 typedef BG_LIST(bg_gap) bg_gaps;
 

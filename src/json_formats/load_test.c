@@ -1,5 +1,7 @@
 #include "json_formats/load_test.h"
 
+#include "util/secrets.h"
+
 /* A request that fails is often quick, so failures must never count as speed. */
 void bg_add_load_test(bg_import *import, bg_load_test test)
 {
@@ -15,9 +17,9 @@ void bg_add_load_test(bg_import *import, bg_load_test test)
                    test.requests_per_second);
     bg_set_summary(import, measurement, bg_scaled_metric("failed_requests", 100), test.failed);
 
-    const char *failures =
-        bg_format(import->scratch, "%.3g%% of its requests failed%s%.200s", 100 * test.failed,
-                  test.failure ? ", most with " : "", test.failure ? test.failure : "");
+    const char *failures = bg_format(import->scratch, "%.3g%% of its requests failed%s%.200s",
+                                     100 * test.failed, test.failure ? ", most with " : "",
+                                     test.failure ? bg_mask(import->scratch, test.failure) : "");
     if (test.failed > test.most_failed)
         bg_mark_failed(import, measurement,
                        bg_format(import->scratch, "%s; mend the service or the test", failures));

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "measure/state.h"
+#include "util/secrets.h"
 
 enum { QUOTED = 60 };
 
@@ -70,6 +71,13 @@ static const char *quote(bg_arena *arena, bg_bytes text, size_t from)
                      size > QUOTED ? "..." : "");
 }
 
+/* Only text is ever quoted. */
+static bg_bytes masked(bg_arena *arena, bg_bytes output)
+{
+    const char *text = bg_mask(arena, output.data);
+    return memchr(output.data, 0, output.size) ? output : (bg_bytes){text, strlen(text)};
+}
+
 static const char *describe_difference(bg_arena *arena, bg_bytes head, bg_bytes base)
 {
     size_t at = 0, line = 1, line_start = 0;
@@ -78,7 +86,7 @@ static const char *describe_difference(bg_arena *arena, bg_bytes head, bg_bytes 
         line_start = head.data[at] == '\n' ? at + 1 : line_start;
     }
     if (at == head.size && at == base.size)
-        return "the difference is past the first 64 MiB";
+        return "the difference is in a secret, or past the first 64 MiB";
     if (memchr(head.data, 0, head.size) || memchr(base.data, 0, base.size))
         return bg_format(arena, "from byte %zu on, of %zu in head and %zu in the base", at + 1,
                          head.size, base.size);
@@ -101,9 +109,9 @@ static int compare(bg_sampler *s, bg_arena *scratch, bg_error *err)
     if (!base->failure && !are_equal(theirs, again))
         s->out.output_varies = true;
     else if (!base->failure)
-        head->failure =
-            bg_format(s->arena, "it does not print what the base prints, as `same_output` asks: %s",
-                      describe_difference(scratch, ours.text, theirs.text));
+        head->failure = bg_format(
+            s->arena, "it does not print what the base prints, as `same_output` asks: %s",
+            describe_difference(scratch, masked(scratch, ours.text), masked(scratch, theirs.text)));
     return 0;
 }
 

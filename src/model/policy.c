@@ -162,15 +162,16 @@ void bg_acceptance_write(bg_text *out, const bg_acceptance *acceptance)
 {
     bg_json json = {.out = out};
     bg_json_object(&json, NULL, BG_JSON_LINES);
-    bg_json_string(&json, "format", BG_ACCEPTANCE_FORMAT);
+    bg_json_word(&json, "format", BG_ACCEPTANCE_FORMAT);
     bg_json_number(&json, "version", BG_ACCEPTANCE_VERSION);
     bg_json_string(&json, "reason", acceptance->reason);
-    bg_json_optional_string(&json, "base", acceptance->base);
+    if (acceptance->base)
+        bg_json_word(&json, "base", acceptance->base);
     bg_json_array(&json, "accepted", BG_JSON_LINES);
     BG_EACH(const bg_allowance, allowance, acceptance->allowances) {
         bg_json_object(&json, NULL, BG_JSON_INLINE);
         bg_json_string(&json, "benchmark", allowance->benchmark);
-        bg_json_string(&json, "metric", allowance->metric);
+        bg_json_word(&json, "metric", allowance->metric);
         bg_json_optional_number(&json, "ratio", allowance->ratio);
         bg_json_optional_number(&json, "drift", allowance->drift);
         bg_json_optional_number(&json, "value", allowance->value);

@@ -89,7 +89,7 @@ void bg_machine_write(bg_json *json, const bg_machine *machine)
     if (!machine->name)
         return;
     bg_json_object(json, "machine", BG_JSON_INLINE);
-    bg_json_string(json, "name", machine->name);
+    bg_json_word(json, "name", machine->name);
     bg_json_optional_string(json, "os", machine->os);
     bg_json_optional_string(json, "architecture", machine->architecture);
     bg_json_optional_string(json, "cpu", machine->cpu);
@@ -119,8 +119,8 @@ void bg_properties_write(bg_json *json, const char *key, bg_properties propertie
 static void write_metric(bg_json *json, const bg_metric *metric)
 {
     bg_json_object(json, metric->name, BG_JSON_INLINE);
-    bg_json_string(json, "unit", metric->unit);
-    bg_json_string(json, "better", metric->higher_is_better ? "higher" : "lower");
+    bg_json_word(json, "unit", metric->unit);
+    bg_json_word(json, "better", metric->higher_is_better ? "higher" : "lower");
     bg_json_number(json, "value", metric->value);
     bg_json_optional_flag(json, "incidental", metric->incidental);
     bg_percentiles_write(json, metric->percentiles);
@@ -166,9 +166,10 @@ void bg_run_write(bg_text *out, const bg_run *run)
 {
     bg_json json = {.out = out};
     bg_json_object(&json, NULL, BG_JSON_LINES);
-    bg_json_string(&json, "format", BG_RUN_FORMAT);
+    bg_json_word(&json, "format", BG_RUN_FORMAT);
     bg_json_number(&json, "version", BG_RUN_VERSION);
-    bg_json_optional_string(&json, "commit", run->commit);
+    if (run->commit)
+        bg_json_word(&json, "commit", run->commit);
     bg_machine_write(&json, &run->machine);
     bg_json_optional_string(&json, "cut_off", run->cut_off);
     bg_json_array(&json, "benchmarks", BG_JSON_LINES);

@@ -38,6 +38,7 @@ typedef BG_LIST(bg_property) bg_properties;
 /* One benchmark's metrics. The main one is `time`, or the first where there is no `time`. */
 typedef struct {
     const char *name;
+    const char *unmasked; /* the name in the run file that it was read from, or NULL */
     const char *stage_of; /* the pipeline that this is a stage of, or NULL */
     const char *error;    /* why there are no metrics, or NULL */
     const char *output;   /* with an error: the end of what the command printed, or NULL */

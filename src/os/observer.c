@@ -174,8 +174,9 @@ static void add_ending(bg_observer *o, const thread *parent, pid_t id)
     if (!WIFEXITED(status) && !WIFSIGNALED(status))
         return;
     child *ended = find_child(o, id);
-    BG_PUSH(o->arena, &o->seen->endings,
-            (bg_ending){ended->program, ended->command, ended->lost_its_reader ? 0 : status});
+    BG_PUSH(
+        o->arena, &o->seen->endings,
+        (bg_ending){ended->program, ended->command, .status = ended->lost_its_reader ? 0 : status});
     *ended = o->children.items[--o->children.count];
 }
 

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     const char *program, *command; /* its file's name, and all its words; "" for a subshell */
     int status;                    /* as from wait() */
+    uint64_t digest;               /* of the command, for whoever compares them to fill in */
 } bg_ending;
 typedef BG_LIST(bg_ending) bg_endings;
 

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "stats/stats.h"
+#include "util/secrets.h"
 #include "util/unicode.h"
 #include "util/units.h"
 
@@ -40,7 +41,7 @@ bg_measurement *bg_add_measurement(bg_import *import, const char *name)
 {
     if (!*name)
         bg_reject(import->parser, "a benchmark has no name; give it one");
-    name = bg_without_object_addresses(import->scratch, as_valid_text(import->scratch, name));
+    name = bg_lasting_name(import->scratch, as_valid_text(import->scratch, name));
     bg_measurement *measurement =
         bg_run_entry(import->arena, import->run, unused_name(import, name));
     BG_EACH(const bg_property, property, import->context)
@@ -72,8 +73,8 @@ void bg_rename_all(bg_import *import, const char *const *names)
     *import->run = (bg_run){.cut_off = old.cut_off, .warnings = old.warnings};
     import->name_counts = (bg_map){0};
     for (size_t i = 0; i < old.measurements.count; i++) {
-        bg_measurement *renamed =
-            bg_run_entry(import->arena, import->run, unused_name(import, names[i]));
+        bg_measurement *renamed = bg_run_entry(
+            import->arena, import->run, unused_name(import, bg_mask(import->scratch, names[i])));
         old.measurements.items[i].name = renamed->name;
         *renamed = old.measurements.items[i];
     }
@@ -119,6 +120,8 @@ static bg_metric *prepare_value(double *value, bg_import *import, bg_measurement
         return NULL;
 
     const bg_metric_kind *standard = bg_standard_metric(kind->name);
+    if (!standard)
+        kind->name = bg_mask(import->scratch, kind->name);
     if (standard && !bg_equal(standard->unit, kind->unit)) /* same name, other unit */
         kind->name = bg_format(import->scratch, "own_%s", kind->name);
     else if (standard && *value < 0 && bg_equal(kind->name, "cpu_time"))

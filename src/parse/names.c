@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "util/secrets.h"
+
 static bool starts_private_path(const char *at)
 {
     static const char *const roots[] = {"/home/", "/Users/", "/root/",
@@ -16,6 +18,7 @@ static bool starts_private_path(const char *at)
 const char *bg_without_private_paths(bg_arena *arena, const char *text)
 {
     static const char separators[] = " \t\n\"'=<>(),;";
+    text = bg_mask(arena, text);
     char *clean = bg_alloc(arena, strlen(text) + 1, 1), *out = clean;
     for (const char *at = text; *at;) {
         const char *end = at + strcspn(at, separators);
@@ -73,9 +76,9 @@ static const char *without(bg_arena *arena, const char *name,
     return bg_text_string(&kept);
 }
 
-const char *bg_without_object_addresses(bg_arena *arena, const char *name)
+const char *bg_lasting_name(bg_arena *arena, const char *name)
 {
-    return without(arena, name, object_address);
+    return without(arena, bg_mask(arena, name), object_address);
 }
 
 const char *bg_without_likely_addresses(bg_arena *arena, const char *name)

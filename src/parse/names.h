@@ -4,10 +4,11 @@
 
 #include "util/text.h"
 
-/* Shortens paths in home and temporary folders: "/home/ann/m.gguf" becomes "m.gguf". */
+/* Masks secrets, and shortens private paths: "/home/ann/m.gguf" becomes "m.gguf". */
 const char *bg_without_private_paths(bg_arena *arena, const char *text);
-/* As Python and Ruby print objects: "<function f at 0x7f10aa001000>" becomes "<function f>". */
-const char *bg_without_object_addresses(bg_arena *arena, const char *name);
+/* Masks secrets, and drops objects' addresses: "<function f at 0x7f10aa001000>" is "<function f>".
+ */
+const char *bg_lasting_name(bg_arena *arena, const char *name);
 /* Also drops bare numbers that look like addresses. Those may be constants, so this is a guess. */
 const char *bg_without_likely_addresses(bg_arena *arena, const char *name);
 

@@ -4,6 +4,7 @@
 
 #include "project/tree.h"
 #include "util/file.h"
+#include "util/secrets.h"
 
 static int load(bg_source *out, const bg_project *project, const char *commit, const char *path,
                 bg_error *err)
@@ -15,6 +16,7 @@ static int load(bg_source *out, const bg_project *project, const char *commit, c
     if (!out->text.data)
         return 0;
 
+    bg_secrets_exempt(out->name);
     bg_suite_file *file = BG_NEW(arena, bg_suite_file, 1);
     bg_error why;
     if (bg_suite_parse(file, arena, out->text, bg_tree_origin(project, commit, path), &why) < 0)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "render/profile.h"
+#include "util/secrets.h"
 #include "util/units.h"
 
 enum { LONGEST_LINE = 1000 };
@@ -22,6 +23,7 @@ bg_strings bg_text_lines(bg_arena *arena, const char *text)
 const char *bg_clip(bg_arena *arena, const char *text, size_t limit)
 {
     static const char ellipsis[] = "\u2026";
+    text = bg_mask(arena, text);
     if (strnlen(text, limit + 1) <= limit)
         return text;
     size_t size = limit - strlen(ellipsis);

@@ -1,5 +1,6 @@
 #include "render/xml.h"
 
+#include "util/secrets.h"
 #include "util/unicode.h"
 
 static const char *const entities[] = {
@@ -11,7 +12,7 @@ const char *bg_xml(bg_arena *arena, const char *text)
 {
     bg_text out = {.arena = arena};
     bool blank = true;
-    for (const char *at = text; *at;) {
+    for (const char *at = bg_mask(arena, text); *at;) {
         /* Unlike bg_printable(), this can hide GitHub's commands without changing the text. */
         bool command = (blank && bg_after(at, "::")) || bg_after(at, "##[");
         uint32_t character = bg_utf8_next(&at);

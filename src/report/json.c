@@ -23,8 +23,8 @@ static void write_ratio(bg_json *json, bg_ratio ratio)
 
 static void write_judgement(bg_json *json, const bg_finding *finding)
 {
-    bg_json_string(json, "verdict", bg_verdict_name(finding->verdict));
-    bg_json_string(json, "status", bg_status_name(finding->status));
+    bg_json_word(json, "verdict", bg_verdict_name(finding->verdict));
+    bg_json_word(json, "status", bg_status_name(finding->status));
     bg_json_optional_string(json, "reason", finding->reason);
     bg_json_object(json, "thresholds", BG_JSON_INLINE);
     bg_json_optional_number(json, "fail", finding->threshold);
@@ -36,13 +36,13 @@ static void write_judgement(bg_json *json, const bg_finding *finding)
 static void write_finding(bg_json *json, const bg_finding *finding)
 {
     bg_json_object(json, finding->name, BG_JSON_INLINE);
-    bg_json_string(json, "unit", finding->unit);
-    bg_json_string(json, "better", finding->higher_is_better ? "higher" : "lower");
+    bg_json_word(json, "unit", finding->unit);
+    bg_json_word(json, "better", finding->higher_is_better ? "higher" : "lower");
     bg_json_number(json, "base", finding->base);
     bg_json_number(json, "head", finding->head);
     write_ratio(json, finding->change);
     write_count(json, "runs", finding->runs);
-    bg_json_string(json, "method", bg_method_name(finding->method));
+    bg_json_word(json, "method", bg_method_name(finding->method));
     if (finding->gated)
         write_judgement(json, finding);
     else
@@ -79,8 +79,8 @@ static void write_function(bg_json *json, const bg_profile_function *function)
 static void write_profile(bg_json *json, const char *key, const bg_profile *profile)
 {
     bg_json_object(json, key, BG_JSON_LINES);
-    bg_json_string(json, "metric", profile->metric);
-    bg_json_string(json, "unit", profile->unit);
+    bg_json_word(json, "metric", profile->metric);
+    bg_json_word(json, "unit", profile->unit);
     bg_json_optional_string(json, "note", profile->note);
     bg_json_array(json, "functions", BG_JSON_LINES);
     BG_EACH(const bg_profile_function, function, profile->functions)
@@ -103,8 +103,8 @@ static void write_result(bg_json *json, const bg_result *result)
     bg_json_object(json, NULL, BG_JSON_LINES);
     bg_json_string(json, "suite", result->suite);
     bg_json_string(json, "name", result->name);
-    bg_json_string(json, "status", bg_status_name(result->status));
-    bg_json_string(json, "verdict", bg_verdict_name(result->verdict));
+    bg_json_word(json, "status", bg_status_name(result->status));
+    bg_json_word(json, "verdict", bg_verdict_name(result->verdict));
     bg_json_optional_string(json, "stage_of", result->stage_of);
     bg_json_optional_string(json, "cause", result->cause);
     bg_json_optional_string(json, "message", result->message);
@@ -135,8 +135,8 @@ static void write_suite(bg_json *json, const bg_report_suite *suite)
 {
     bg_json_object(json, NULL, BG_JSON_INLINE);
     bg_json_string(json, "name", suite->name);
-    bg_json_string(json, "mode", suite->mode);
-    bg_json_string(json, "baseline_commit", suite->baseline_commit);
+    bg_json_word(json, "mode", suite->mode);
+    bg_json_word(json, "baseline_commit", suite->baseline_commit);
     bg_machine_write(json, &suite->machine);
     if (suite->min_decided > 0)
         bg_json_number(json, "min_decided", suite->min_decided);
@@ -147,7 +147,7 @@ static void write_suite(bg_json *json, const bg_report_suite *suite)
 static void write_side(bg_json *json, const char *key, const char *commit, const char *reason)
 {
     bg_json_object(json, key, BG_JSON_INLINE);
-    bg_json_string(json, "commit", commit);
+    bg_json_word(json, "commit", commit);
     bg_json_string(json, "reason", reason);
     bg_json_end(json);
 }
@@ -156,9 +156,9 @@ void bg_write_json(bg_text *out, const bg_report *report)
 {
     bg_json json = {.out = out};
     bg_json_object(&json, NULL, BG_JSON_LINES);
-    bg_json_string(&json, "format", BG_REPORT_FORMAT);
+    bg_json_word(&json, "format", BG_REPORT_FORMAT);
     bg_json_number(&json, "version", BG_REPORT_VERSION);
-    bg_json_string(&json, "status", bg_status_name(report->status));
+    bg_json_word(&json, "status", bg_status_name(report->status));
     bg_json_optional_flag(&json, "strict", report->strict);
     bg_json_optional_string(&json, "error", report->error);
     bg_json_optional_strings(&json, "warnings", report->warnings);

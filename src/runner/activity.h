@@ -16,7 +16,9 @@ typedef struct {
 
 /* Takes the digest of each input that has changed since `since`, before another arm replaces it. */
 void bg_digest_inputs(bg_observation *seen, int64_t since);
-/* Of a regular file's size and its first megabytes; 0 for anything else. */
-uint64_t bg_digest_file(const char *path);
+/* Of a regular file's size and its first `limit` bytes; 0 for anything else. */
+uint64_t bg_digest_file(const char *path, size_t limit);
+/* That is enough to tell one input from another. */
+enum { BG_INPUT_DIGESTED = 16 << 20 };
 
 #endif

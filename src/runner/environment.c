@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "util/file.h"
+#include "util/secrets.h"
 
 static const char *value_of(bg_strings environment, const char *name, size_t size)
 {
@@ -59,6 +60,8 @@ bg_strings bg_environment_for(bg_arena *arena, bg_strings inherited, const char 
     bg_strings environment = bg_environment_with(arena, inherited, place);
     BG_EACH(const char *, setting, settings)
         BG_PUSH(arena, &expanded, expand(arena, environment, *setting));
+    BG_EACH(const char *, setting, expanded)
+        bg_secrets_learn(*setting);
     return bg_environment_with(arena, environment, expanded);
 }
 

@@ -1,5 +1,7 @@
 #include "runner/failures.h"
 #include "util/file.h"
+#include "util/map.h"
+#include "util/secrets.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -35,10 +37,12 @@ bg_endings bg_endings_within(bg_arena *arena, bg_endings endings, const char *ro
 {
     const char *prefix = bg_format(arena, "%s/", root);
     bg_endings relative = {0};
-    BG_EACH(const bg_ending, each, endings)
+    BG_EACH(const bg_ending, each, endings) {
+        const char *command = bg_mask(arena, bg_replace(arena, each->command, prefix, ""));
         BG_PUSH(arena, &relative,
-                (bg_ending){bg_copy(arena, each->program),
-                            bg_replace(arena, each->command, prefix, ""), each->status});
+                (bg_ending){bg_copy(arena, bg_mask(arena, each->program)), command, each->status,
+                            bg_hash(0, command)});
+    }
     return relative;
 }
 
@@ -82,8 +86,7 @@ static tally count(bg_endings all, const bg_ending *like, bool exactly)
 {
     tally found = {0};
     BG_EACH(const bg_ending, each, all) {
-        if (!bg_equal(each->program, like->program) ||
-            (exactly && !bg_equal(each->command, like->command)))
+        if (!bg_equal(each->program, like->program) || (exactly && each->digest != like->digest))
             continue;
         found.successes += !each->status;
         found.failures += failed(each);

@@ -9,7 +9,7 @@ const char *bg_describe_status(bg_arena *arena, int status);
 /* Whether a process was killed, or a shell says that its child was. */
 bool bg_was_killed(int status);
 
-/* The same, with `root` left out of their words, so that two arms' can be compared. */
+/* The same without `root` or secrets, and with digests. The two functions below need that. */
 bg_endings bg_endings_within(bg_arena *arena, bg_endings endings, const char *root);
 /*
  * A process that fails in head where the base's did not, such as a pipe's member or a line of a

@@ -108,7 +108,7 @@ static _Noreturn void do_in_child(bg_chore chore, bg_arena *arena, int answer)
     bg_end_with_parent();
     bg_strings out = {0};
     bg_error err;
-    int status = chore.work(&out, chore.context, &err);
+    int status = chore.work(&out, arena, chore.context, &err);
     bg_text text = {.arena = arena};
     bg_text_add_list(&text, out);
     bg_text_add_list(&text, (bg_strings){&(const char *){status < 0 ? err.message : ""}, 1, 0});

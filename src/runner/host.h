@@ -33,7 +33,7 @@ bool bg_host_pause(const bg_host *host, int fd);
 /* Long work of our own that cannot look out for a stop, such as a call of libgit2. */
 typedef struct {
     /* It runs in a child process, so nothing but files and *out outlasts it. */
-    int (*work)(bg_strings *out, void *context, bg_error *err);
+    int (*work)(bg_strings *out, bg_arena *arena, void *context, bg_error *err);
     void *context;
     bool cleans_up; /* so it may go on for the grace */
 } bg_chore;

@@ -11,6 +11,7 @@
 #include "import/import.h"
 #include "os/files.h"
 #include "runner/host.h"
+#include "util/secrets.h"
 
 enum { CHUNK = 65536 };
 
@@ -19,6 +20,7 @@ static void keep_tail(bg_output *output, const char *bytes, size_t size)
     size_t room = sizeof output->tail;
     size_t fresh = size < room ? size : room;
     size_t old = output->tail_size + fresh > room ? room - fresh : output->tail_size;
+    output->tail_is_cut |= output->tail_size + size > room;
     memmove(output->tail, output->tail + output->tail_size - old, old);
     memcpy(output->tail + old, bytes + size - fresh, fresh);
     output->tail_size = old + fresh;
@@ -57,7 +59,12 @@ const char *bg_output_tail(const bg_output *output, bg_arena *arena)
     for (start = end; start > 0; start--)
         if (text[start - 1] == '\n' && ++lines == LINES)
             break;
-    return end ? text + start : NULL;
+    /* The rest of a secret that was cut in two could not be recognised, so that piece goes. */
+    if (!start && output->tail_is_cut) {
+        start = strcspn(text, strchr(text, '\n') ? "\n" : " ");
+        start += start < end;
+    }
+    return start < end ? bg_mask(arena, text + start) : NULL;
 }
 
 struct bg_log {

@@ -9,6 +9,7 @@
 typedef struct {
     char tail[4096]; /* the latest bytes of either stream */
     size_t tail_size;
+    bool tail_is_cut; /* earlier bytes have been dropped */
     bg_text captured;
     bool overflowed; /* more came than a result file may hold */
     uint64_t excess; /* a digest of that, if `digests` */
@@ -17,7 +18,7 @@ typedef struct {
 
 /* Reads what a non-blocking pipe holds, up to a limit; false once there is nothing more for now. */
 bool bg_output_drain(bg_output *output, int fd, bool capture);
-/* The last lines, or NULL where nothing was printed. */
+/* The last lines with secrets masked, or NULL where nothing was printed. */
 const char *bg_output_tail(const bg_output *output, bg_arena *arena);
 
 /* The end of what a server prints, which a thread of its own keeps reading. */

@@ -7,6 +7,7 @@
 #include "os/files.h"
 #include "runner/environment.h"
 #include "util/file.h"
+#include "util/secrets.h"
 #include "util/units.h"
 
 static const double DEFAULT_TIMEOUT = 600 * BG_SECOND;
@@ -57,7 +58,7 @@ int64_t bg_outdate_output(const bg_call *call)
 void bg_sample_fail(bg_sample *sample, bg_arena *arena, const bg_call *call, const char *what)
 {
     enum { SHOWN = 120 };
-    const char *text = call->command.text, *role = call->role;
+    const char *text = bg_mask(arena, call->command.text), *role = call->role;
     size_t size = strcspn(text, "\n");
     bool cut = size > SHOWN || (text[size] && text[size + 1]);
     sample->failure = bg_format(arena, "%s%s`%.*s%s` %s", role ? role : "", role ? " " : "",

@@ -1,11 +1,12 @@
 /* Reads an acceptance: the regressions that someone has allowed, and why. */
 #include "saved/fields.h"
 #include "saved/saved.h"
+#include "util/secrets.h"
 
 static bg_allowance read_allowance(bg_parser *parser, const cJSON *object)
 {
     return (bg_allowance){
-        .benchmark = bg_need_string(parser, object, "benchmark"),
+        .benchmark = bg_mask(parser->arena, bg_need_string(parser, object, "benchmark")),
         .metric = bg_need_string(parser, object, "metric"),
         .ratio = bg_get_number(parser, object, "ratio"),
         .drift = bg_get_number(parser, object, "drift"),

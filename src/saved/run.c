@@ -5,6 +5,7 @@
 #include "saved/fields.h"
 #include "saved/saved.h"
 #include "stats/stats.h"
+#include "util/secrets.h"
 #include "util/unicode.h"
 #include "util/units.h"
 
@@ -40,7 +41,7 @@ static bg_metric read_metric(bg_parser *parser, const cJSON *object, const cJSON
 {
     const bg_metric_kind *kind = bg_standard_metric(object->string);
     bg_metric metric = {
-        .name = kind ? kind->name : bg_copy(parser->arena, object->string),
+        .name = kind ? kind->name : bg_copy(parser->arena, bg_mask(parser->arena, object->string)),
         .unit = bg_get_string(parser, object, "unit"),
         .higher_is_better = bg_get_higher_is_better(parser, object, kind && kind->higher_is_better),
         .value = bg_get_number(parser, object, "value"),
@@ -74,11 +75,16 @@ static void read_measurement(bg_run *run, bg_parser *parser, const cJSON *object
     if (!*name)
         bg_reject(parser, "a benchmark's \"name\" is empty; give it one");
     parser->subject = name;
-    if (bg_run_find(run, name))
+    const char *masked = bg_mask(parser->arena, name), *own = masked;
+    /* Names that differ only in a secret are numbered, as a harness's namesakes are. */
+    for (size_t number = 2; !bg_equal(masked, name) && bg_run_find(run, own); number++)
+        own = bg_format(parser->arena, "%s #%zu", masked, number);
+    if (bg_run_find(run, own))
         bg_reject(parser, "two benchmarks have this name; rename or remove one");
 
-    bg_measurement *measurement = bg_run_entry(parser->arena, run, name);
-    measurement->stage_of = bg_get_string(parser, object, "stage_of");
+    bg_measurement *measurement = bg_run_entry(parser->arena, run, own);
+    measurement->unmasked = name;
+    measurement->stage_of = bg_mask(parser->arena, bg_get_string(parser, object, "stage_of"));
     measurement->error = bg_get_string(parser, object, "error");
     measurement->in_process = bg_get_flag(parser, object, "in_process");
     measurement->context = bg_get_properties(parser, object, "context");

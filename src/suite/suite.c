@@ -7,6 +7,7 @@
 #include "import/import.h"
 #include "suite/reader.h"
 #include "util/file.h"
+#include "util/secrets.h"
 #include "util/unicode.h"
 
 static bool is_parameter_name(const char *name)
@@ -264,6 +265,20 @@ static int read_text(bg_suite_file *out, bg_reader *reader, bg_bytes text)
     return read_suite(out, reader, top);
 }
 
+/* Baselines are read before any command runs, and their names must be masked as head's will be. */
+static void note_secrets(const bg_suite_file *suite)
+{
+    BG_EACH(const bg_benchmark, benchmark, suite->benchmarks) {
+        bg_secrets_exempt(benchmark->name);
+        BG_EACH(const bg_stage, stage, benchmark->stages)
+            if (stage->name)
+                bg_secrets_exempt(stage->name);
+        BG_EACH(const char *, setting, benchmark->env)
+            if (!strstr(*setting, "${"))
+                bg_secrets_learn(*setting);
+    }
+}
+
 int bg_suite_parse(bg_suite_file *out, bg_arena *arena, bg_bytes text, const char *origin,
                    bg_error *err)
 {
@@ -277,6 +292,8 @@ int bg_suite_parse(bg_suite_file *out, bg_arena *arena, bg_bytes text, const cha
     if (rc < 0) /* the message quotes the suite, which may hold anything */
         bg_error_set(err, "%s:%u:%u: %s", origin, reader.at.line, reader.at.column,
                      bg_printable(reader.scratch, err->message));
+    else
+        note_secrets(out);
     bg_arena_free(reader.scratch);
     return rc;
 }

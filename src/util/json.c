@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "util/secrets.h"
 #include "util/unicode.h"
 
 void bg_json_quote(bg_text *out, const char *string)
@@ -82,13 +83,18 @@ void bg_json_raw(bg_json *json, const char *key, const char *value)
     bg_text_add(json->out, value);
 }
 
-void bg_json_string(bg_json *json, const char *key, const char *string)
+void bg_json_word(bg_json *json, const char *key, const char *word)
 {
     start_value(json, key);
-    if (string)
-        bg_json_quote(json->out, string);
+    if (word)
+        bg_json_quote(json->out, word);
     else
         bg_text_add(json->out, "null");
+}
+
+void bg_json_string(bg_json *json, const char *key, const char *string)
+{
+    bg_json_word(json, key, bg_mask(json->out->arena, string));
 }
 
 void bg_json_number(bg_json *json, const char *key, double number)

@@ -4,6 +4,8 @@
 #include <iconv.h>
 #include <string.h>
 
+#include "util/secrets.h"
+
 static bool is_surrogate(uint32_t character)
 {
     return character >= 0xD800 && character <= 0xDFFF;
@@ -54,7 +56,7 @@ const char *bg_printable(bg_arena *arena, const char *string)
 {
     bg_text text = {.arena = arena};
     bool blank = true;
-    for (const char *at = string; *at;) {
+    for (const char *at = bg_mask(arena, string); *at;) {
         /* GitHub's runner obeys "::" at the start of a line, and "##[" anywhere. */
         bool command = (blank && bg_after(at, "::")) || bg_after(at, "##[");
         uint32_t character = bg_utf8_next(&at);

@@ -14,7 +14,8 @@ void bg_text_add_character(bg_text *text, uint32_t character);
 
 /* Whether a character controls a terminal or the direction of text, instead of being shown. */
 bool bg_is_control(uint32_t character);
-/* One line of valid UTF-8 that is safe on a terminal and in a CI log: controls become escapes. */
+/* One line of valid UTF-8 that is safe on a terminal and in a CI log: controls become escapes,
+ * and secrets are masked. */
 const char *bg_printable(bg_arena *arena, const char *string);
 
 /* Converts UTF-8 or UTF-16 (either byte order) to UTF-8 with LF line ends and no BOM. */

@@ -123,14 +123,14 @@ static void write_cost(bg_json *json, const char *key, bg_ratio cost)
 static void write_commits(bg_json *json, const bg_bisect_answer *answer)
 {
     bool found = answer->suspects.count && bg_equal(answer->outcome, "found");
-    bg_json_string(json, "culprit", found ? answer->suspects.items->id : NULL);
+    bg_json_word(json, "culprit", found ? answer->suspects.items->id : NULL);
     bg_json_array(json, "suspects", BG_JSON_INLINE);
     BG_EACH(const bg_commit, commit, answer->suspects)
-        bg_json_string(json, NULL, commit->id);
+        bg_json_word(json, NULL, commit->id);
     bg_json_end(json);
     bg_json_array(json, "merges", BG_JSON_INLINE);
     BG_EACH(const bg_commit, commit, answer->merges)
-        bg_json_string(json, NULL, commit->id);
+        bg_json_word(json, NULL, commit->id);
     bg_json_end(json);
 }
 
@@ -139,14 +139,14 @@ void bg_write_bisection_json(bg_text *out, const bg_bisection *bisection, const 
     const bg_bisect_answer *slowdown = &bisection->slowdown, *speedup = &bisection->speedup;
     bg_json json = {.out = out};
     bg_json_object(&json, NULL, BG_JSON_LINES);
-    bg_json_string(&json, "format", "benchgate-bisect");
+    bg_json_word(&json, "format", "benchgate-bisect");
     bg_json_number(&json, "version", 1);
-    bg_json_string(&json, "outcome", error ? "error" : slowdown->outcome);
+    bg_json_word(&json, "outcome", error ? "error" : slowdown->outcome);
     bg_json_optional_string(&json, "error", error);
     bg_json_string(&json, "name", bisection->name);
-    bg_json_string(&json, "metric", slowdown->metric);
-    bg_json_string(&json, "good", bisection->good);
-    bg_json_string(&json, "bad", bisection->bad);
+    bg_json_word(&json, "metric", slowdown->metric);
+    bg_json_word(&json, "good", bisection->good);
+    bg_json_word(&json, "bad", bisection->bad);
     write_commits(&json, error ? &(bg_bisect_answer){0} : slowdown);
     if (!error) {
         write_cost(&json, "total", slowdown->total);
@@ -154,8 +154,8 @@ void bg_write_bisection_json(bg_text *out, const bg_bisection *bisection, const 
     }
     if (!error && speedup->outcome) {
         bg_json_object(&json, "speedup", BG_JSON_LINES);
-        bg_json_string(&json, "outcome", speedup->outcome);
-        bg_json_string(&json, "metric", speedup->metric);
+        bg_json_word(&json, "outcome", speedup->outcome);
+        bg_json_word(&json, "metric", speedup->metric);
         write_commits(&json, speedup);
         write_cost(&json, "total", speedup->total);
         write_cost(&json, "step", speedup->step);

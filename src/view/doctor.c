@@ -83,10 +83,10 @@ void bg_write_checkup_json(bg_text *out, const bg_doctor_report *checkup, const 
 {
     bg_json json = {.out = out};
     bg_json_object(&json, NULL, BG_JSON_LINES);
-    bg_json_string(&json, "format", "benchgate-doctor");
+    bg_json_word(&json, "format", "benchgate-doctor");
     bg_json_number(&json, "version", 1);
     bg_json_optional_string(&json, "error", error);
-    bg_json_string(&json, "machine", checkup->machine);
+    bg_json_word(&json, "machine", checkup->machine);
     bg_json_optional_strings(&json, "advice", checkup->advice);
     bg_json_array(&json, "results", BG_JSON_LINES);
     BG_EACH(const bg_diagnosis, diagnosis, checkup->diagnoses) {

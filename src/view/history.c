@@ -131,17 +131,17 @@ static void write_series(bg_json *json, const bg_history *history, const bg_seri
     const bg_history_commit *commits = history->commits.items;
     bg_json_object(json, NULL, BG_JSON_LINES);
     bg_json_string(json, "suite", series->suite);
-    bg_json_string(json, "machine", series->machine);
+    bg_json_word(json, "machine", series->machine);
     bg_json_string(json, "name", series->name);
-    bg_json_string(json, "metric", series->metric);
-    bg_json_string(json, "unit", series->unit);
-    bg_json_string(json, "better", series->higher_is_better ? "higher" : "lower");
+    bg_json_word(json, "metric", series->metric);
+    bg_json_word(json, "unit", series->unit);
+    bg_json_word(json, "better", series->higher_is_better ? "higher" : "lower");
     bg_json_number(json, "ratio", series->ratio);
     bg_json_optional_flag(json, "strays", series->strays);
     bg_json_array(json, "shifts", BG_JSON_LINES);
     BG_EACH(const bg_shift, shift, series->shifts) {
         bg_json_object(json, NULL, BG_JSON_INLINE);
-        bg_json_string(json, "commit", commits[series->points.items[shift->point].commit].id);
+        bg_json_word(json, "commit", commits[series->points.items[shift->point].commit].id);
         bg_json_number(json, "before", shift->before);
         bg_json_number(json, "after", shift->after);
         bg_json_number(json, "ratio", shift->ratio);
@@ -152,7 +152,7 @@ static void write_series(bg_json *json, const bg_history *history, const bg_seri
     bg_json_array(json, "points", BG_JSON_LINES);
     BG_EACH(const bg_point, point, series->points) {
         bg_json_object(json, NULL, BG_JSON_INLINE);
-        bg_json_string(json, "commit", commits[point->commit].id);
+        bg_json_word(json, "commit", commits[point->commit].id);
         bg_json_number(json, "value", point->value);
         bg_json_end(json);
     }
@@ -164,13 +164,13 @@ void bg_write_history_json(bg_text *out, const bg_history *history)
 {
     bg_json json = {.out = out};
     bg_json_object(&json, NULL, BG_JSON_LINES);
-    bg_json_string(&json, "format", BG_HISTORY_FORMAT);
+    bg_json_word(&json, "format", BG_HISTORY_FORMAT);
     bg_json_number(&json, "version", BG_HISTORY_VERSION);
     bg_json_optional_strings(&json, "warnings", history->warnings);
     bg_json_array(&json, "commits", BG_JSON_LINES);
     BG_EACH(const bg_history_commit, commit, history->commits) {
         bg_json_object(&json, NULL, BG_JSON_INLINE);
-        bg_json_string(&json, "commit", commit->id);
+        bg_json_word(&json, "commit", commit->id);
         bg_json_number(&json, "time", (double)commit->time);
         bg_json_string(&json, "subject", commit->subject);
         bg_json_end(&json);

@@ -10,7 +10,7 @@ from scratch import BUILD, ROOT
 pytestmark = pytest.mark.once
 
 LAYERS = ["cli", "view", "report", "render",
-          "setup", "detect", "workflow", "explain", "fairness", "arms",
+          "setup", "detect", "workflow", "explain", "fairness", "arms", "cache",
           "plan", "comparison", "project", "git", "ci",
           "measure", "profile", "driver", "runner", "suite",
           "import", "llama", "gbench", "text_formats", "json_formats", "saved", "parse",

@@ -3,12 +3,12 @@
  * own absolute path. A slot is locked for as long as it is in use, because benchmarks write to
  * their tree; a second user of the same key gets a slot of its own, and so nobody ever waits.
  */
-#ifndef BG_ARMS_CACHE_H
-#define BG_ARMS_CACHE_H
+#ifndef BG_CACHE_CACHE_H
+#define BG_CACHE_CACHE_H
 
 #include <stdint.h>
 
-#include "arms/inventory.h"
+#include "cache/inventory.h"
 
 typedef struct {
     const char *folder; /* absolute */
@@ -23,10 +23,11 @@ typedef struct {
     const char *folder, *tree;
     bg_arena *arena; /* lasts while the slot is held */
     int lock;
-    bool finished; /* then the tree is as its build left it, and the rest is filled in */
+    bool finished; /* then the rest is filled in. Clear it to have the build thrown away */
+    double size;   /* bytes */
     bg_inventory inventory;
-    bg_strings
-        manifest; /* what the builder wants to remember: each is a key, a space and a value */
+    /* What the builder wants to remember. Each is a key, a space and a value. */
+    bg_strings manifest;
 } bg_slot;
 
 bool bg_cache_has(const bg_cache *cache, bg_arena *arena, uint64_t key);
@@ -34,13 +35,13 @@ int bg_cache_take(bg_slot *out, bg_arena *arena, const bg_cache *cache, uint64_t
                   bg_error *err);
 /* Leaves the slot held and empty: `tree` does not exist. */
 int bg_slot_clear(bg_slot *slot, bg_error *err);
-/* Leaves the tree, but nobody will trust it again until it is finished. */
-int bg_slot_reopen(bg_slot *slot, bg_error *err);
-/* Marks the build as finished. Whatever the inventory lacked until now counts as built. */
+/* Saves the inventory and the manifest, and marks the build as finished. */
 int bg_slot_finish(bg_slot *slot, bg_error *err);
+/* A finished build is kept for later checks. Any other is left for trimming to remove. */
 void bg_slot_release(bg_slot *slot);
 
 void bg_slot_remember(bg_slot *slot, const char *key, const char *value);
+void bg_slot_forget(bg_slot *slot, const char *key);
 bg_strings bg_slot_recall(const bg_slot *slot, const char *key);
 
 /* Removes unfinished builds, and the least recently used ones beyond the limit. */

@@ -1,4 +1,4 @@
-#include "arms/cache.h"
+#include "cache/cache.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,8 +12,8 @@
 #include "util/file.h"
 #include "util/map.h"
 
-/* Marks a build as finished, and holds its size. Its time is the slot's last use. */
-#define MARKER "sealed"
+/* Marks a build as finished and put away, and holds its size. Its time is the slot's last use. */
+#define MARKER "kept"
 /* Lists of strings, each ending in a NUL. */
 #define INVENTORY "inventory"
 #define MANIFEST "manifest"
@@ -29,6 +29,7 @@ static const char *default_folder(bg_arena *arena)
 
 int bg_cache_open(bg_cache *out, bg_arena *arena, const char *folder, double limit, bg_error *err)
 {
+    bool is_ours = !folder || !bg_exists(folder);
     if (!folder && !(folder = default_folder(arena)))
         return bg_fail(err, "HOME is not set, so there is no place for builds; pass --cache DIR");
     *out = (bg_cache){
@@ -40,6 +41,10 @@ int bg_cache_open(bg_cache *out, bg_arena *arena, const char *folder, double lim
     if (bg_folder_make(arena, out->folder, err) < 0 ||
         (!bg_exists(ignore) && bg_file_replace(arena, ignore, (bg_bytes){"*\n", 2}, err) < 0))
         return bg_fail(err, "%s, or pass --cache DIR", err->message);
+    /* The builds hold the project's source, which may be private. */
+    chmod(out->folder, S_IRWXU);
+    if (is_ours)
+        chmod(folder, S_IRWXU);
     return 0;
 }
 
@@ -91,18 +96,16 @@ static int write_list(const bg_slot *slot, const char *name, bg_strings strings,
                            bg_text_bytes(&list), err);
 }
 
-/* Benchmarks write to their tree, and whatever cleans the disk may have removed files. */
-static bool restore(bg_slot *slot)
+/* The marker is removed, so that a slot whose user is killed counts as unfinished. */
+static bool unpack(bg_slot *slot)
 {
     bg_strings lines = {0};
-    if (!bg_exists(bg_path(slot->arena, slot->folder, MARKER)) ||
+    if (!read_marker(&slot->size, slot->arena, slot->folder) ||
+        unlink(bg_path(slot->arena, slot->folder, MARKER)) < 0 ||
         !read_list(&lines, slot, INVENTORY) || !read_list(&slot->manifest, slot, MANIFEST))
         return false;
     slot->inventory = bg_inventory_from_lines(slot->arena, lines);
-    bg_arena *scratch = bg_arena_child(slot->arena);
-    bool restored = bg_restore_tree(scratch, &slot->inventory, slot->tree);
-    bg_arena_free(scratch);
-    return restored;
+    return true;
 }
 
 static const char *folder_for(const bg_cache *cache, bg_arena *arena, uint64_t key, unsigned copy)
@@ -131,8 +134,7 @@ int bg_cache_take(bg_slot *out, bg_arena *arena, const bg_cache *cache, uint64_t
                          .tree = bg_path(arena, folder, "tree"),
                          .arena = bg_arena_child(arena),
                          .lock = lock};
-        out->finished = restore(out);
-        utimensat(AT_FDCWD, bg_path(arena, folder, MARKER), NULL, 0);
+        out->finished = unpack(out);
         return 0;
     }
 }
@@ -145,35 +147,33 @@ static int remove_build(bg_arena *arena, const char *folder, bg_error *err)
 
 int bg_slot_clear(bg_slot *slot, bg_error *err)
 {
-    slot->finished = false;
     slot->manifest = (bg_strings){0};
-    slot->inventory = (bg_inventory){0};
-    if (remove_build(slot->arena, slot->folder, err) < 0)
+    if (remove_build(slot->arena, slot->folder, err) < 0 ||
+        bg_folder_make(slot->arena, slot->folder, err) < 0)
         return -1;
-    return bg_folder_make(slot->arena, slot->folder, err);
-}
-
-int bg_slot_reopen(bg_slot *slot, bg_error *err)
-{
-    slot->finished = false;
-    return bg_remove(bg_path(slot->arena, slot->folder, MARKER), err);
+    chmod(slot->folder, S_IRWXU);
+    return 0;
 }
 
 int bg_slot_finish(bg_slot *slot, bg_error *err)
 {
-    bg_arena *arena = slot->arena;
-    slot->inventory = bg_take_inventory(arena, slot->tree, &slot->inventory);
-    if (write_list(slot, INVENTORY, bg_inventory_lines(arena, &slot->inventory), err) < 0 ||
+    if (write_list(slot, INVENTORY, bg_inventory_lines(slot->arena, &slot->inventory), err) < 0 ||
         write_list(slot, MANIFEST, slot->manifest, err) < 0)
         return -1;
-    bg_text size = {.arena = arena};
-    bg_text_addf(&size, "%" PRIu64 "\n", bg_disk_usage(slot->folder));
+    slot->size = (double)bg_disk_usage(slot->folder);
     slot->finished = true;
-    return bg_file_replace(arena, bg_path(arena, slot->folder, MARKER), bg_text_bytes(&size), err);
+    return 0;
 }
 
 void bg_slot_release(bg_slot *slot)
 {
+    if (slot->finished) {
+        bg_text size = {.arena = slot->arena};
+        bg_error ignored; /* The next check builds it again. */
+        bg_text_addf(&size, "%.0f\n", slot->size);
+        bg_file_replace(slot->arena, bg_path(slot->arena, slot->folder, MARKER),
+                        bg_text_bytes(&size), &ignored);
+    }
     if (slot->folder)
         close(slot->lock);
     bg_arena_free(slot->arena);
@@ -189,6 +189,15 @@ static const char *value_for(const char *line, const char *key)
 {
     const char *rest = bg_after(line, key);
     return rest && *rest == ' ' ? rest + 1 : NULL;
+}
+
+void bg_slot_forget(bg_slot *slot, const char *key)
+{
+    size_t kept = 0;
+    BG_EACH(const char *, line, slot->manifest)
+        if (!value_for(*line, key))
+            slot->manifest.items[kept++] = *line;
+    slot->manifest.count = kept;
 }
 
 bg_strings bg_slot_recall(const bg_slot *slot, const char *key)

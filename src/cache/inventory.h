@@ -1,13 +1,15 @@
 /* What a tree in the cache held when its build had finished. */
-#ifndef BG_ARMS_INVENTORY_H
-#define BG_ARMS_INVENTORY_H
+#ifndef BG_CACHE_INVENTORY_H
+#define BG_CACHE_INVENTORY_H
 
 #include "util/map.h"
 #include "util/text.h"
 
+#define BG_FOLDER_STAMP "-"
+
 typedef struct {
     const char *path;  /* from the tree */
-    const char *stamp; /* its size and time; "-" for a folder */
+    const char *stamp; /* of its size and time, or a folder's; NULL while it is taken out */
     bool built;        /* rather than checked out or linked */
 } bg_stock;
 
@@ -23,6 +25,8 @@ const bg_stock *bg_inventory_find(const bg_inventory *inventory, const char *pat
 /* Whether a path is as the inventory has it. One that it lacks must not exist. */
 bool bg_is_untouched(bg_arena *arena, const bg_inventory *inventory, const char *tree,
                      const char *path);
+/* Gives a file the time that the inventory has for it. */
+void bg_restore_time(bg_arena *arena, const bg_stock *file, const char *tree);
 /* Removes what has been added to the tree. False where something has been changed or lost. */
 bool bg_restore_tree(bg_arena *scratch, const bg_inventory *inventory, const char *tree);
 

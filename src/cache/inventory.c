@@ -1,11 +1,11 @@
-#include "arms/inventory.h"
+#include "cache/inventory.h"
 
+#include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "util/file.h"
-
-#define FOLDER "-"
 
 bool bg_is_bookkeeping(const char *path)
 {
@@ -24,7 +24,7 @@ static const char *stamp_of(bg_arena *arena, const char *tree, const char *path)
     struct stat file;
     if (lstat(bg_path(arena, tree, path), &file) < 0)
         return NULL;
-    return S_ISDIR(file.st_mode) ? FOLDER
+    return S_ISDIR(file.st_mode) ? BG_FOLDER_STAMP
                                  : bg_format(arena, "%lld,%lld.%ld", (long long)file.st_size,
                                              (long long)file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
 }
@@ -51,7 +51,7 @@ static void add_folder(bg_inventory *out, bg_arena *arena, const char *tree, con
         if (!stamp || bg_equal(*name, ".git"))
             continue;
         add(out, arena, (bg_stock){path, stamp, false});
-        if (bg_equal(stamp, FOLDER))
+        if (bg_equal(stamp, BG_FOLDER_STAMP))
             add_folder(out, arena, tree, path);
     }
 }
@@ -74,17 +74,27 @@ bool bg_is_untouched(bg_arena *arena, const bg_inventory *inventory, const char 
     return bg_equal(stamp_of(arena, tree, path), file ? file->stamp : NULL);
 }
 
+void bg_restore_time(bg_arena *arena, const bg_stock *file, const char *tree)
+{
+    char *rest = strchr(file->stamp, ',');
+    if (!rest)
+        return;
+    struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, {.tv_sec = strtoll(rest + 1, &rest, 10)}};
+    times[1].tv_nsec = *rest ? strtol(rest + 1, NULL, 10) : 0;
+    utimensat(AT_FDCWD, bg_path(arena, tree, file->path), times, AT_SYMLINK_NOFOLLOW);
+}
+
 bool bg_restore_tree(bg_arena *scratch, const bg_inventory *inventory, const char *tree)
 {
     bg_inventory now = bg_take_inventory(scratch, tree, inventory);
     BG_EACH(const bg_stock, file, inventory->files) {
         const bg_stock *found = bg_inventory_find(&now, file->path);
-        if (!bg_is_bookkeeping(file->path) && (!found || !bg_equal(found->stamp, file->stamp)))
+        if (!bg_is_bookkeeping(file->path) && !bg_equal(found ? found->stamp : NULL, file->stamp))
             return false;
     }
     bg_error stuck;
     BG_EACH(const bg_stock, file, now.files)
-        if (!bg_inventory_find(inventory, file->path) && !bg_is_bookkeeping(file->path) &&
+        if (!bg_inventory_find(inventory, file->path) &&
             bg_remove(bg_path(scratch, tree, file->path), &stuck) < 0)
             return false;
     return bg_is_folder(tree);

@@ -1,0 +1,204 @@
+#include "cache/privacy.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cache/copy.h"
+#include "os/files.h"
+#include "runner/activity.h"
+#include "util/file.h"
+#include "util/secrets.h"
+
+/* More keys in the manifest. */
+#define LENT "lent"     /* a copied file's digest, a space and its path */
+#define LEAKED "leaked" /* the path of a product that holds a secret, or copies an untracked file \
+                         */
+
+static const char *describe_loan(bg_arena *arena, const char *tree, const char *path)
+{
+    const char *place = bg_path(arena, tree, path), *target = bg_link_target(arena, place);
+    struct stat file;
+    bool is_executable = !*target && stat(place, &file) == 0 && file.st_mode & S_IXUSR;
+    uint64_t digest = *target ? bg_hash(0, target) : bg_digest_file(place, SIZE_MAX);
+    return bg_format(arena, "%016" PRIx64 " %s", digest + is_executable, path);
+}
+
+/* The first of the values that a regular file holds, or NULL. */
+static const char *find_in_file(const char *path, bg_strings values)
+{
+    struct stat file;
+    if (!values.count || lstat(path, &file) < 0 || !S_ISREG(file.st_mode))
+        return NULL;
+    size_t size = (size_t)file.st_size;
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    void *content = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+    const char *found = NULL;
+    for (size_t i = 0; content != MAP_FAILED && !found && i < values.count; i++)
+        if (memmem(content, size, values.items[i], strlen(values.items[i])))
+            found = values.items[i];
+    if (content != MAP_FAILED)
+        munmap(content, size);
+    if (fd >= 0)
+        close(fd);
+    return found;
+}
+
+/* A slot's files after a build, by where they come from. The paths are absolute. */
+typedef struct {
+    bg_arena *arena;
+    bg_strings committed, made;
+    bg_strings secrets; /* that are still sought */
+} stock;
+
+static stock sort_out(bg_arena *arena, const bg_slot *slot, const bg_inventory *before)
+{
+    stock all = {.arena = arena};
+    bg_strings copied = bg_slot_recall(slot, BG_COPIED), secrets = bg_secret_values();
+    bg_map is_copied = {0};
+    BG_EACH(const char *, path, copied)
+        bg_map_put(arena, &is_copied, *path, 0);
+    BG_EACH(const char *, value, secrets)
+        BG_PUSH(arena, &all.secrets, *value);
+    BG_EACH(const bg_stock, file, slot->inventory.files) {
+        const bg_stock *old = bg_inventory_find(before, file->path);
+        const char *place = bg_path(arena, slot->tree, file->path);
+        if (bg_map_get(&is_copied, file->path, NULL))
+            continue;
+        if (bg_equal(file->stamp, BG_FOLDER_STAMP)) {
+            /* An inventory leaves .git out, but a clone keeps its URL there. */
+            if (file->built)
+                BG_PUSH(arena, &all.made, bg_path(arena, place, ".git/config"));
+        } else if (!old || !bg_equal(old->stamp, file->stamp)) {
+            BG_PUSH(arena, &all.made, place);
+        } else if (!file->built) {
+            BG_PUSH(arena, &all.committed, place);
+        }
+    }
+    return all;
+}
+
+static bool is_committed(const stock *all, const char *value)
+{
+    BG_EACH(const char *, path, all->committed)
+        if (find_in_file(*path, (bg_strings){&value, 1, 0}))
+            return true;
+    return false;
+}
+
+/* A value that git has anyway, such as a test database's password, is not sought any further. */
+static bool holds_secret(stock *all, const char *path)
+{
+    for (const char *found; (found = find_in_file(path, all->secrets));) {
+        if (!is_committed(all, found))
+            return true;
+        size_t at = 0;
+        while (all->secrets.items[at] != found)
+            at++;
+        all->secrets.items[at] = all->secrets.items[--all->secrets.count];
+    }
+    return false;
+}
+
+/* Equal files have equal keys. An empty one gives nothing away, and has none. */
+static const char *content_key(bg_arena *arena, const char *path)
+{
+    enum { ENOUGH = 1 << 16 };
+    struct stat file;
+    return lstat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_size
+               ? bg_format(arena, "%" PRIx64, bg_digest_file(path, ENOUGH))
+               : NULL;
+}
+
+static void note_leaks(bg_slot *slot, const bg_inventory *before)
+{
+    bg_arena *scratch = bg_arena_child(slot->arena);
+    stock all = sort_out(scratch, slot, before);
+    bg_strings paths = bg_slot_recall(slot, BG_UNTRACKED);
+    bg_map untracked = {0};
+    BG_EACH(const char *, path, paths) {
+        const char *key = content_key(scratch, bg_path(scratch, slot->tree, *path));
+        if (key)
+            bg_map_put(scratch, &untracked, key, 0);
+    }
+    BG_EACH(const char *, path, all.made) {
+        const char *key = untracked.count ? content_key(scratch, *path) : NULL;
+        const char *inside = bg_path_within(*path, slot->tree);
+        if ((key && bg_map_get(&untracked, key, NULL)) || holds_secret(&all, *path))
+            bg_slot_remember(slot, LEAKED, inside);
+    }
+    bg_arena_free(scratch);
+}
+
+void bg_slot_take_stock(bg_slot *slot)
+{
+    bg_inventory before = slot->inventory;
+    slot->inventory = bg_take_inventory(slot->arena, slot->tree, &before);
+    bg_strings copied = bg_slot_recall(slot, BG_COPIED);
+    bg_slot_forget(slot, LENT);
+    BG_EACH(const char *, path, copied) {
+        const bg_stock *file = bg_inventory_find(&slot->inventory, *path);
+        if (file && !bg_equal(file->stamp, BG_FOLDER_STAMP))
+            bg_slot_remember(slot, LENT, describe_loan(slot->arena, slot->tree, *path));
+    }
+    note_leaks(slot, &before);
+}
+
+const char *bg_why_not_kept(const bg_slot *slot)
+{
+    /* Nobody can tell what a build has made of a decrypted file. */
+    bg_strings decrypted = bg_slot_recall(slot, BG_DECRYPTED),
+               leaked = bg_slot_recall(slot, LEAKED);
+    if (decrypted.count)
+        return bg_format(slot->arena, "a git filter may have decrypted %s", *decrypted.items);
+    return leaked.count ? bg_format(slot->arena, "it wrote a secret or an untracked file to %s",
+                                    *leaked.items)
+                        : NULL;
+}
+
+/* Returns whether they are all gone. A folder stays, since it may hold committed files. */
+static bool remove_all(const bg_slot *slot, const char *key)
+{
+    bg_strings paths = bg_slot_recall(slot, key), files = {0};
+    BG_EACH(const char *, path, paths) {
+        struct stat file;
+        if (lstat(bg_path(slot->arena, slot->tree, *path), &file) == 0 && !S_ISDIR(file.st_mode))
+            BG_PUSH(slot->arena, &files, *path);
+    }
+    bg_error stuck;
+    return bg_remove_within(slot->arena, files, slot->tree, &stuck) == 0;
+}
+
+/* The private files go first, since a check that has been stopped may have no time for the rest. */
+void bg_slot_clean_out(bg_slot *slot)
+{
+    bool is_kept = slot->finished && !bg_why_not_kept(slot) &&
+                   bg_restore_tree(slot->arena, &slot->inventory, slot->tree);
+    remove_all(slot, BG_DECRYPTED);
+    remove_all(slot, LEAKED);
+    slot->finished = remove_all(slot, BG_COPIED) && is_kept;
+}
+
+bool bg_slot_restore(bg_strings *changed, bg_slot *slot, const char *working_tree)
+{
+    bg_arena *arena = slot->arena;
+    bg_strings loans = bg_slot_recall(slot, LENT);
+    BG_EACH(const char *, loan, loans) {
+        const char *space = strchr(*loan, ' '), *path = space ? space + 1 : "";
+        bg_stock *file = (bg_stock *)bg_inventory_find(&slot->inventory, path);
+        bg_error unreadable;
+        if (!file)
+            return false;
+        if (!bg_equal(*loan, describe_loan(arena, working_tree, path))) {
+            BG_PUSH(arena, changed, path);
+            file->stamp = NULL;
+        } else if (bg_copy_changes(arena, (bg_strings){&path, 1, 0}, working_tree, slot->tree,
+                                   &unreadable) == 0) {
+            bg_restore_time(arena, file, slot->tree);
+        }
+    }
+    return bg_restore_tree(arena, &slot->inventory, slot->tree);
+}
