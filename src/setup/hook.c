@@ -11,7 +11,12 @@
 
 BG_EMBED(hook_template, "src/setup/templates/pre-push")
 
-#define SIGNATURE "#!/bin/sh\n# Written by `benchgate hook install`"
+/* Parts of the template. A script that an earlier release wrote lacks the last one. */
+#define SHEBANG "#!/bin/sh\n"
+#define SIGNATURE "# Written by `benchgate hook install`"
+#define PROGRAM_LINE "benchgate=@PROGRAM@"
+#define PROJECT_LINES "# @PROJECTS@"
+#define LAST_PART "\n# Lines that you add below"
 
 enum { HOOK_LIMIT = 1 << 20 };
 
@@ -21,7 +26,46 @@ typedef struct {
     const char *start; /* of this project's line */
     bool ours, listed; /* whether the hook is benchgate's, and has this project's line */
     bg_strings others; /* the other projects' lines */
+    /* The script is these three, with the template's placeholders for the lines that vary. */
+    const char *before, *body, *after;
+    bool edited; /* within our part, which can then not be told from the user's lines */
 } hook_file;
+
+static const char *with_placeholders(hook_file *hook, const char *script)
+{
+    bg_strings lines = bg_split(hook->arena, script, '\n'), kept = {0};
+    bool has_program = false;
+    BG_EACH(const char *, line, lines) {
+        if (bg_after(*line, "project ") || bg_equal(*line, PROJECT_LINES)) {
+            if (!bg_strings_have(kept, PROJECT_LINES))
+                BG_PUSH(hook->arena, &kept, PROJECT_LINES);
+            if (bg_after(*line, hook->start))
+                hook->listed = true;
+            else if (!bg_equal(*line, PROJECT_LINES))
+                BG_PUSH(hook->arena, &hook->others, *line);
+        } else {
+            bool is_program = !has_program && bg_after(*line, "benchgate=");
+            BG_PUSH(hook->arena, &kept, is_program ? PROGRAM_LINE : *line);
+            has_program |= is_program;
+        }
+    }
+    return bg_join(hook->arena, kept, "\n");
+}
+
+/* Tells our part of the script from the lines that the user has put before it and after it. */
+static void take_apart(hook_file *hook, const char *script)
+{
+    const char *last = strstr(hook->body, LAST_PART), *start = strstr(script, "\n" SIGNATURE) + 1;
+    hook->before = bg_copy_bytes(hook->arena, script, (size_t)(start - script));
+    start = with_placeholders(hook, start);
+    const char *rest =
+        bg_after(start, bg_copy_bytes(hook->arena, hook->body, (size_t)(last - hook->body)));
+    hook->edited = !rest || (!bg_after(rest, last) && strstr(rest, LAST_PART));
+    if (hook->edited)
+        hook->body = start;
+    else
+        hook->after = bg_after(rest, last) ? rest + strlen(last) : rest;
+}
 
 static int open_hook(hook_file *out, bg_project *project, bg_error *err)
 {
@@ -36,19 +80,17 @@ static int open_hook(hook_file *out, bg_project *project, bg_error *err)
         .earlier = bg_path(arena, hooks, "pre-push.before-benchgate"),
         .start =
             bg_format(arena, "project %s ", bg_shell_word(arena, folder && *folder ? folder : ".")),
+        .before = SHEBANG,
+        .body = hook_template().data + strlen(SHEBANG),
+        .after = "",
     };
 
     bg_bytes script;
     bg_error unreadable; /* then it is not ours, and is kept like any other */
     out->ours = bg_file_read(&script, arena, out->path, HOOK_LIMIT, &unreadable) == 0 &&
-                bg_after(script.data, SIGNATURE);
-    bg_strings lines = bg_split(arena, out->ours ? script.data : "", '\n');
-    BG_EACH(const char *, line, lines) {
-        if (bg_after(*line, out->start))
-            out->listed = true;
-        else if (bg_after(*line, "project "))
-            BG_PUSH(arena, &out->others, *line);
-    }
+                strstr(script.data, "\n" SIGNATURE);
+    if (out->ours)
+        take_apart(out, script.data);
     return 0;
 }
 
@@ -65,9 +107,12 @@ static int write_script(const hook_file *hook, const char *path, bg_strings line
     bg_arena *arena = hook->arena;
     const char *program = bg_shell_word(arena, bg_path_resolve(arena, BG_OWN_PROGRAM));
     bg_strings_sort(&lines);
-    const char *script =
-        bg_replace(arena, hook_template().data, "# @PROJECTS@", bg_join(arena, lines, "\n"));
-    script = bg_replace(arena, script, "@PROGRAM@", program);
+    /* With no project, the placeholder stays as a comment, for the next install to find. */
+    const char *body =
+        !lines.count ? hook->body
+                     : bg_replace(arena, hook->body, PROJECT_LINES, bg_join(arena, lines, "\n"));
+    body = bg_replace(arena, body, PROGRAM_LINE, bg_format(arena, "benchgate=%s", program));
+    const char *script = bg_format(arena, "%s%s%s", hook->before, body, hook->after);
     if (bg_file_replace(arena, path, (bg_bytes){script, strlen(script)}, err) < 0)
         return -1;
 
@@ -130,6 +175,12 @@ int bg_hook_install(bg_hook *out, bg_project *project, bg_strings options, bg_er
         describe_project(&line, &hook, project, options, err) < 0)
         return -1;
 
+    if (!strstr(hook.body, PROJECT_LINES))
+        return bg_fail(err,
+                       "%s has been edited, and has no line that starts with `project`; add one "
+                       "before its last `if`, or move the file away, and install again:\n%s",
+                       hook.path, line);
+
     bg_strings lines = hook.others;
     BG_PUSH(hook.arena, &lines, line);
     int rc = !hook.ours && bg_exists(hook.path) ? write_over_earlier(&hook, lines, err)
@@ -146,7 +197,12 @@ int bg_hook_uninstall(bg_hook *out, bg_project *project, bg_error *err)
     *out = outcome(&hook, hook.listed);
     if (!hook.listed)
         return 0;
-    if (hook.others.count)
+    const char *own = bg_format(hook.arena, "%s%s", hook.before, hook.after);
+    out->has_own_lines = hook.edited || !bg_equal(bg_trim(bg_copy(hook.arena, own)), "#!/bin/sh");
+    /* Without a project the script judges nothing, but it still runs the earlier hook. */
+    if (hook.others.count || hook.edited || (out->has_own_lines && out->earlier))
         return write_script(&hook, hook.path, hook.others, err);
+    if (out->has_own_lines)
+        return bg_file_replace(hook.arena, hook.path, (bg_bytes){own, strlen(own)}, err);
     return out->earlier ? move(hook.earlier, hook.path, err) : bg_remove(hook.path, err);
 }

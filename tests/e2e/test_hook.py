@@ -189,3 +189,53 @@ def test_mistakes_are_explained(folder):
     assert "hook uninstall" in folder.gate("hook", "remove", code=2).stderr
     folder.git("config", "core.hooksPath", "/dev/null")
     assert "turns hooks off" in folder.gate("hook", "install", code=2).stderr
+
+
+NOTING = 'cat >>"$HOME/calls"\n'
+
+
+def edit_hook(project, old, new):
+    script = project.read(HOOK)
+    assert old in script
+    project.write(HOOK, script.replace(old, new, 1).encode())
+
+
+@pytest.mark.parametrize("released", [False, True])
+def test_lines_around_the_script_survive_and_get_the_updates(project, released):
+    project.gate("hook", "install")
+    script = project.read(HOOK)
+    if released:
+        script = script[:script.index("\n# Lines that you add below")]
+    project.write(HOOK, script.replace("\n", "\nexport FIRST=1\n", 1) + NOTING)
+    install_with_spy(project, "--max-time", "2s")
+    tip = project.commit()
+    check, update = push(project, "origin", "main")
+    assert check.endswith("--max-time=2s") and update.startswith(f"refs/heads/main {tip} ")
+    assert "kept your own lines" in project.gate("hook", "uninstall").stdout
+    assert project.read(HOOK) == "#!/bin/sh\nexport FIRST=1\n" + NOTING
+    assert os.access(project.path / HOOK, os.X_OK)
+
+
+@pytest.mark.parametrize("earlier, old", [(False, "refused=\n"), (False, "    shift 5\n"),
+                                          (True, "$updates\nUPDATES\n")])
+def test_a_hook_that_cannot_be_taken_apart_stays_and_judges_nothing(project, earlier, old):
+    if earlier:
+        project.write(HOOK, '#!/bin/sh\necho earlier >>"$HOME/calls"\n', executable=True)
+    project.gate("hook", "install")
+    edit_hook(project, old, old + ": mine\n")
+    for _ in "after the edit", "after uninstalling":
+        install_with_spy(project)
+        project.commit()
+        assert len(push(project, "origin", "main")) == 1 + earlier
+        assert "kept your own lines" in project.gate("hook", "uninstall").stdout
+        project.commit()
+        assert push(project, "origin", "main") == ["earlier"] * earlier
+        assert project.read(HOOK).count(": mine\n") == 1
+
+
+def test_a_hook_without_a_place_for_the_project_is_left_alone(project):
+    project.gate("hook", "install")
+    edit_hook(project, "\nproject . ", "\n# project . ")
+    before = project.read(HOOK)
+    assert "\n  project . suites" in project.gate("hook", "install", code=2).stderr
+    assert project.read(HOOK) == before

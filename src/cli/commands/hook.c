@@ -56,10 +56,11 @@ static int uninstall(const bg_arguments *arguments, bg_project *project, bg_erro
     bg_hook hook;
     if (bg_hook_uninstall(&hook, project, err) < 0)
         return -1;
-    const char *outcome = !hook.changed  ? "Nothing to remove: this project is not in"
-                          : hook.others  ? "Took this project, but not the others, out of"
-                          : hook.earlier ? "Removed the hook, and put your own back as"
-                                         : "Removed";
+    const char *outcome = !hook.changed        ? "Nothing to remove: this project is not in"
+                          : hook.others        ? "Took this project, but not the others, out of"
+                          : hook.has_own_lines ? "Took this project out, and kept your own lines in"
+                          : hook.earlier       ? "Removed the hook, and put your own back as"
+                                               : "Removed";
     bg_print_line(arguments, bg_format(arguments->arena, "%s %s.", outcome,
                                        bg_project_shown_path(project, hook.path)));
     return 0;
