@@ -108,15 +108,16 @@ static bg_guess guess_for(const bg_survey *survey, bg_cmake_targets all, relatio
                 bg_format(arena, " %s", bg_shell_word(arena, bg_format(arena, "-D%s", *option))));
     }
     guess.build = bg_format(arena,
-                            "cmake -S . -B " BG_BUILD_FOLDER " -DCMAKE_BUILD_TYPE=Release%s && "
-                            "cmake --build " BG_BUILD_FOLDER " -j \"$(nproc)\" --target %s",
-                            bg_join(arena, options, ""), bg_join(arena, names, " "));
+                            "cmake -S . -B %s -DCMAKE_BUILD_TYPE=Release%s && "
+                            "cmake --build %s -j \"$(nproc)\" --target %s",
+                            survey->build_folder, bg_join(arena, options, ""), survey->build_folder,
+                            bg_join(arena, names, " "));
     return guess;
 }
 
 bg_guess bg_find_cmake_benchmarks(const bg_survey *survey)
 {
-    bg_cmake_targets all = bg_cmake_read_targets(survey, BG_BUILD_FOLDER);
+    bg_cmake_targets all = bg_cmake_read_targets(survey, survey->build_folder);
     bg_guess guess = guess_for(survey, all, USES_IT);
     if (!guess.entries.count)
         guess = guess_for(survey, all, USES_CATCH2);

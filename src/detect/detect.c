@@ -4,6 +4,7 @@
 
 #include "util/file.h"
 
+/* These and the clues name the usual build folder, for which with_folder() puts the survey's. */
 #define CMAKE "cmake -S . -B build/bench -DCMAKE_BUILD_TYPE=Release && cmake --build build/bench"
 #define MESON                                                                                      \
     "{ test -d build/bench || meson setup --buildtype=release build/bench; } && meson compile -C " \
@@ -75,9 +76,14 @@ static const struct clue *find_clue(const char **evidence, const bg_survey *surv
     return NULL;
 }
 
+static const char *with_folder(const bg_survey *survey, const char *command)
+{
+    return bg_replace(survey->arena, command, BG_USUAL_BUILD_FOLDER, survey->build_folder);
+}
+
 static const char *build_for(const struct clue *clue, const bg_survey *survey)
 {
-    return clue->build ? clue->build : bg_node_install(survey);
+    return clue->build ? with_folder(survey, clue->build) : bg_node_install(survey);
 }
 
 /* One that is declared at the root outranks one further down, such as that of a language binding.
@@ -103,7 +109,9 @@ bg_guess bg_detect_project(const bg_survey *survey)
     const struct clue *clue = find_clue(&guess.evidence, survey);
     if (clue) {
         guess.build = build_for(clue, survey);
-        bg_guess_add(&guess, survey->arena, clue->entry);
+        bg_entry entry = clue->entry;
+        entry.run = with_folder(survey, entry.run);
+        bg_guess_add(&guess, survey->arena, entry);
     }
     return guess;
 }
@@ -114,12 +122,35 @@ static const char *program_of(bg_arena *arena, const bg_entry *entry)
     return strchr(word, '/') ? bg_path_tidy(arena, bg_path(arena, entry->dir, word)) : NULL;
 }
 
-bg_guess bg_detect_build(const bg_survey *survey, bg_entry entry)
+/* The user's own CMake or Meson build is left alone, so a program in it is run from the suite's. */
+static void leave_users_build(bg_entry *entry, const bg_survey *survey)
+{
+    bg_arena *arena = survey->arena;
+    const char *program = entry->dir ? NULL : program_of(arena, entry);
+    for (const char *end = program ? strchr(program, '/') : NULL; end; end = strchr(end + 1, '/')) {
+        const char *folder =
+            bg_format(arena, "%s/%.*s", survey->root, (int)(end - program), program);
+        if (end > program && (bg_exists(bg_path(arena, folder, "CMakeCache.txt")) ||
+                              bg_exists(bg_path(arena, folder, "meson-private")))) {
+            entry->run = bg_format(arena, "%s%s%s", survey->build_folder, end,
+                                   entry->run + strcspn(entry->run, " "));
+            return;
+        }
+    }
+}
+
+bg_guess bg_detect_build(bg_survey *survey, bg_entry entry)
 {
     bg_guess guess = {0};
+    /* A command may ask for the usual folder by name. */
+    if (strstr(entry.run, BG_USUAL_BUILD_FOLDER "/") &&
+        !bg_exists(bg_path(survey->arena, survey->root, BG_USUAL_BUILD_FOLDER)))
+        survey->build_folder = BG_USUAL_BUILD_FOLDER;
     const struct clue *clue = find_clue(&guess.evidence, survey);
     if (clue)
         guess.build = clue->program_build ? clue->program_build : build_for(clue, survey);
+    if (guess.build && strstr(guess.build, survey->build_folder))
+        leave_users_build(&entry, survey);
 
     /* A plain build often leaves the benchmarks out. */
     const char *program = program_of(survey->arena, &entry);

@@ -7,6 +7,6 @@
 /* The guess has at least one entry. */
 bg_guess bg_detect_project(const bg_survey *survey);
 /* A guess whose only entry is the user's own, with a build that suits it. */
-bg_guess bg_detect_build(const bg_survey *survey, bg_entry entry);
+bg_guess bg_detect_build(bg_survey *survey, bg_entry entry);
 
 #endif

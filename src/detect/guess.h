@@ -4,10 +4,6 @@
 
 #include "detect/survey.h"
 
-#define BG_BUILD_FOLDER "build/bench"
-/* Where harnesses that do not print their results are told to put them. */
-#define BG_RESULTS_FILE ".benchmarks.json"
-
 /* One benchmark. Any string but `name` and `run` may be NULL. */
 typedef struct {
     const char *name, *run, *dir, *format, *output;
@@ -51,7 +47,7 @@ const char *bg_pytest_corrections(const bg_survey *survey);
 void bg_add_python_path(bg_entry *entry, const bg_survey *survey);
 /* Makes asv import each arm's own code, and print whole names. Returns what it needs once first. */
 const char *bg_prepare_asv(bg_entry *entry, const bg_survey *survey);
-/* The options, after a space, with which the project's version of vitest writes BG_RESULTS_FILE. */
+/* The options, after a space, with which the project's version of vitest writes its results. */
 const char *bg_vitest_options(const bg_survey *survey);
 /* The command that installs a package's dependencies. */
 const char *bg_node_install(const bg_survey *survey);

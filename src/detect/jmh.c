@@ -19,11 +19,11 @@ bg_guess bg_find_jmh_benchmarks(const bg_survey *survey)
                                   bg_format(arena, "target/%s.jar", name));
         const char *run = bg_format(arena,
                                     "java -jar %s -f 1 -wi 3 -w 200ms -i 3 -r 200ms -foe true "
-                                    "-rf json -rff " BG_RESULTS_FILE,
-                                    bg_shell_word(arena, jar));
+                                    "-rf json -rff %s",
+                                    bg_shell_word(arena, jar), survey->results_file);
         bg_guess_add(
             &guess, arena,
-            (bg_entry){.name = "jmh", .run = run, .format = "jmh", .output = BG_RESULTS_FILE});
+            (bg_entry){.name = "jmh", .run = run, .format = "jmh", .output = survey->results_file});
     }
     return guess;
 }

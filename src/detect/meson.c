@@ -69,15 +69,15 @@ bg_guess bg_find_meson_benchmarks(const bg_survey *survey)
                 !has_gbench_source(survey, *script, *call))
                 continue;
             const char *path = bg_path(arena, bg_survey_folder(survey, *script), name);
-            bg_guess_add_gbench(&guess, arena, bg_path(arena, BG_BUILD_FOLDER, path));
+            bg_guess_add_gbench(&guess, arena, bg_path(arena, survey->build_folder, path));
             bg_text_addf(&targets, " %s",
                          bg_shell_word(arena, bg_format(arena, "./%s:executable", path)));
         }
     }
+    const char *folder = survey->build_folder;
     guess.build = bg_format(arena,
-                            "{ test -f " BG_BUILD_FOLDER "/build.ninja || meson setup "
-                            "--buildtype=release%s " BG_BUILD_FOLDER
-                            "; } && meson compile -C " BG_BUILD_FOLDER "%s",
-                            options_for(survey), bg_text_string(&targets));
+                            "{ test -f %s/build.ninja || meson setup --buildtype=release%s %s; } "
+                            "&& meson compile -C %s%s",
+                            folder, options_for(survey), folder, folder, bg_text_string(&targets));
     return guess;
 }

@@ -48,8 +48,10 @@ static bool has_version(const bg_survey *survey, const char *pattern)
 
 const char *bg_vitest_options(const bg_survey *survey)
 {
-    return has_version(survey, "^[1-4](\\.|$)") ? " --outputJson " BG_RESULTS_FILE
-                                                : " --reporter=json --outputFile " BG_RESULTS_FILE;
+    bool is_older = has_version(survey, "^[1-4](\\.|$)");
+    return bg_format(survey->arena, " %s %s",
+                     is_older ? "--outputJson" : "--reporter=json --outputFile",
+                     survey->results_file);
 }
 
 /* Code that imports its own package by name gets what was built, which must not be stale. */
@@ -84,7 +86,7 @@ bg_guess bg_find_vitest_benchmarks(const bg_survey *survey)
         .run = bg_format(survey->arena, "node_modules/.bin/vitest bench%s%s%s", own,
                          bg_matches(own, " --run( |$)") ? "" : " --run", bg_vitest_options(survey)),
         .format = "vitest",
-        .output = BG_RESULTS_FILE,
+        .output = survey->results_file,
     };
     BG_PUSH(survey->arena, &entry.env, "NO_COLOR=1"); /* it colours even what goes to a pipe */
     guess.build = build_for(survey, manifest);

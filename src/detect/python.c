@@ -111,11 +111,11 @@ bg_guess bg_find_pytest_benchmarks(const bg_survey *survey)
     guess.evidence = guess.evidence ? guess.evidence : tests.items[0];
     bg_entry entry = {
         .name = "pytest",
-        .run = bg_format(survey->arena,
-                         "python3 -m pytest%s --benchmark-only%s --benchmark-json " BG_RESULTS_FILE,
-                         places_of(survey, tests), bg_pytest_corrections(survey)),
+        .run = bg_format(
+            survey->arena, "python3 -m pytest%s --benchmark-only%s --benchmark-json %s",
+            places_of(survey, tests), bg_pytest_corrections(survey), survey->results_file),
         .format = "pytest-benchmark",
-        .output = BG_RESULTS_FILE,
+        .output = survey->results_file,
     };
     bg_add_python_path(&entry, survey);
     bg_guess_add(&guess, survey->arena, entry);

@@ -81,14 +81,15 @@ static void extend(bg_entry *entry, bg_arena *arena, const char *options)
 }
 
 /* For a harness that writes to the file named by `option`, which it gets if it lacks it. */
-static void read_from_file(bg_entry *entry, bg_arena *arena, command line, const char *format,
-                           const char *option)
+static void read_from_file(bg_entry *entry, const bg_survey *survey, command line,
+                           const char *format, const char *option)
 {
+    bg_arena *arena = survey->arena;
     const char *file = option_in(line, option);
     if (!file && !line.extensible)
         return;
     if (!file)
-        extend(entry, arena, bg_format(arena, " %s %s", option, file = BG_RESULTS_FILE));
+        extend(entry, arena, bg_format(arena, " %s %s", option, file = survey->results_file));
     entry->format = format;
     if (!bg_equal(file, "-") && !bg_equal(file, "/dev/stdout"))
         entry->output = bg_path_tidy(arena, bg_path(arena, entry->dir, file));
@@ -110,13 +111,13 @@ static void read_as_pytest(bg_entry *entry, const bg_survey *survey, command lin
     line.extensible = line.extensible && bg_matches(entry->run, "py\\.?test( |$)");
     if (line.extensible)
         extend(entry, arena, corrections);
-    read_from_file(entry, arena, line, "pytest-benchmark", "--benchmark-json");
+    read_from_file(entry, survey, line, "pytest-benchmark", "--benchmark-json");
     if (!entry->format) { /* behind make or a script, pytest still reads this variable */
         BG_PUSH(arena, &entry->env,
                 bg_format(arena, "PYTEST_ADDOPTS=--benchmark-json \"${BENCHGATE_ROOT}/%s\"%s",
-                          BG_RESULTS_FILE, corrections));
+                          survey->results_file, corrections));
         entry->format = "pytest-benchmark";
-        entry->output = BG_RESULTS_FILE;
+        entry->output = survey->results_file;
     }
     bg_add_python_path(entry, survey);
 }
@@ -140,13 +141,14 @@ static void read_as_cargo(bg_guess *guess, bg_entry *entry, const bg_survey *sur
     *guess = found;
 }
 
-static void read_as_jmh(bg_entry *entry, bg_arena *arena, command line)
+static void read_as_jmh(bg_entry *entry, const bg_survey *survey, command line)
 {
+    bg_arena *arena = survey->arena;
     if (line.extensible && !option_in(line, "-foe"))
         extend(entry, arena, " -foe true");
     if (line.extensible && !option_in(line, "-rf"))
         extend(entry, arena, " -rf json");
-    read_from_file(entry, arena, line, "jmh", "-rff");
+    read_from_file(entry, survey, line, "jmh", "-rff");
 }
 
 /* A package's script passes further options on to its last command. */
@@ -164,7 +166,8 @@ static void read_as_vitest(bg_entry *entry, const bg_survey *here, command line,
     if (!file)
         extend(entry, arena, bg_vitest_options(here));
     entry->format = "vitest";
-    entry->output = bg_path_tidy(arena, bg_path(arena, entry->dir, file ? file : BG_RESULTS_FILE));
+    entry->output =
+        bg_path_tidy(arena, bg_path(arena, entry->dir, file ? file : here->results_file));
 }
 
 /* Without --python=same, asv builds a commit of its own, and both arms would measure that one. */
@@ -241,6 +244,7 @@ void bg_recognise_words(bg_guess *guess, bg_entry *entry, const bg_survey *surve
 {
     bg_arena *arena = survey->arena;
     bg_survey here = {.arena = arena,
+                      .results_file = survey->results_file,
                       .root = bg_path(arena, survey->root, entry->dir ? entry->dir : ".")};
     const char *behind = commands_behind(&here, split(arena, entry->run));
     command line =
@@ -248,7 +252,7 @@ void bg_recognise_words(bg_guess *guess, bg_entry *entry, const bg_survey *surve
     const char *text = bg_join(arena, line.words, " ");
 
     if (bg_matches(text, "(^|[ /])hyperfine "))
-        read_from_file(entry, arena, line, "hyperfine", "--export-json");
+        read_from_file(entry, survey, line, "hyperfine", "--export-json");
     else if (bg_matches(text, "(^|[ /])go test( .*)? --?bench[ =]| --?test\\.bench[ =]"))
         entry->format = "go";
     else if (bg_matches(text, "(^|[ /])cargo( \\+[^ ]+)? bench( |$)") &&
@@ -260,13 +264,13 @@ void bg_recognise_words(bg_guess *guess, bg_entry *entry, const bg_survey *surve
              !bg_matches(text, "--benchmark-(skip|disable)( |$)"))
         read_as_pytest(entry, survey, line);
     else if (bg_matches(text, "java .*(benchmarks|jmh)\\.jar|org\\.openjdk\\.jmh\\.Main"))
-        read_as_jmh(entry, arena, line);
+        read_as_jmh(entry, survey, line);
     else if (bg_matches(text, "(^|[ /])vitest (run )?bench( |$)"))
         read_as_vitest(entry, &here, line, behind);
     else if (bg_matches(text, "(^|[ /])asv run( |$)"))
         read_as_asv(guess, entry, survey, line);
     else if (bg_matches(text, "(^|[ /])k6 run "))
-        read_from_file(entry, arena, line, "k6", "--summary-export");
+        read_from_file(entry, survey, line, "k6", "--summary-export");
     else if (bg_matches(text, "(^|[ /])oha "))
         read_as_oha(entry, arena, line);
     if (!entry->format)
@@ -323,7 +327,7 @@ void bg_recognise_output(bg_guess *guess, bg_entry *entry, const bg_survey *surv
     if (!entry->format && bg_matches(text, "Name \\(time in [a-z]+\\) +(Min|Mean|Median)"))
         read_as_pytest(entry, survey, line);
     else if (!entry->format && bg_matches(text, "^# JMH version") && bg_after(entry->run, "java "))
-        read_as_jmh(entry, arena, line);
+        read_as_jmh(entry, survey, line);
     if (entry->format)
         guess->unreadable = NULL;
     for (size_t i = 0; i < BG_COUNT(suspects) && !entry->format; i++)

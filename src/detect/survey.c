@@ -34,9 +34,33 @@ bool bg_is_foreign_folder(bg_arena *arena, const char *path)
     return false;
 }
 
+/* The first of STEM, STEM-2 and so on that is neither in the root nor in the current folder. */
+static const char *unused_name(const bg_survey *survey, const char *stem, const char *ending)
+{
+    bg_arena *arena = survey->arena;
+    const char *name = bg_format(arena, "%s%s", stem, ending);
+    for (size_t number = 2; bg_exists(name) || bg_exists(bg_path(arena, survey->root, name));
+         number++)
+        name = bg_format(arena, "%s-%zu%s", stem, number, ending);
+    return name;
+}
+
+static const char *choose_build_folder(const bg_survey *survey)
+{
+    const char *build = bg_path(survey->arena, survey->root, "build");
+    if (bg_exists(build) && !bg_is_folder(build))
+        return unused_name(survey, "build-bench", "");
+    /* A build in build/ mirrors the source's folders, so it would take the name some day. */
+    bool is_taken = bg_is_folder(bg_path(survey->arena, survey->root, "bench")) ||
+                    bg_exists(bg_path(survey->arena, survey->root, BG_USUAL_BUILD_FOLDER));
+    return is_taken ? unused_name(survey, "build/benchgate", "") : BG_USUAL_BUILD_FOLDER;
+}
+
 bg_survey bg_survey_of(bg_arena *arena, const char *root)
 {
     bg_survey survey = {.arena = arena, .root = root};
+    survey.build_folder = choose_build_folder(&survey);
+    survey.results_file = unused_name(&survey, ".benchmarks", ".json");
     bg_strings folders = {0};
     BG_PUSH(arena, &folders, "");
     for (size_t next = 0; next < folders.count && survey.files.count < MOST_FILES; next++) {

@@ -4,10 +4,14 @@
 
 #include "util/text.h"
 
+#define BG_USUAL_BUILD_FOLDER "build/bench"
+
 typedef struct {
     bg_arena *arena;
     const char *root;
     bg_strings files; /* from the root; without hidden, vendored and built ones */
+    /* The project uses neither name, so a suite may build there, and have a harness write there. */
+    const char *build_folder, *results_file;
 } bg_survey;
 
 bg_survey bg_survey_of(bg_arena *arena, const char *root);

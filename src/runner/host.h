@@ -6,12 +6,19 @@
 
 #include "util/text.h"
 
+/* The absolute paths that commands were seen to write, make or remove. */
+typedef struct {
+    bg_arena *arena;
+    bg_strings paths;
+} bg_writes;
+
 typedef struct {
     bg_strings environment;      /* NAME=VALUE */
     int launcher;                /* its executable */
     int interrupts;              /* readable once a blocked SIGINT, SIGTERM or SIGHUP is pending */
     int64_t deadline;            /* by bg_now(), or 0 */
     int64_t *interrupted_at;     /* when cleaning up first met an interrupt, or 0 */
+    bg_writes *writes;           /* while this is set, each command that runs alone adds to it */
     void (*tick)(void *context); /* is called about once a second while a command runs; or NULL */
     void *context;
 } bg_host;

@@ -350,9 +350,24 @@ static int launch_observed(bg_execution *out, bg_arena *arena, bg_job job, bg_er
     return status;
 }
 
+static int launch_for_writes(bg_execution *out, bg_arena *arena, bg_job job, bg_error *err)
+{
+    /* An interpreter makes many calls before it writes anything. */
+    enum { MOST_CALLS = 500000 };
+    bg_writes *writes = job.launcher->host->writes;
+    bg_observation seen = {.call_limit = MOST_CALLS};
+    job.observation = job.observation ? job.observation : &seen;
+    int status = launch_observed(out, arena, job, err);
+    BG_EACH(const char *, path, job.observation->written)
+        BG_PUSH(writes->arena, &writes->paths, bg_copy(writes->arena, *path));
+    return status;
+}
+
 int bg_launch(bg_execution *outcomes, bg_arena *arena, const bg_job *jobs, size_t count,
               bg_error *err)
 {
+    if (count == 1 && jobs->launcher->host->writes)
+        return launch_for_writes(outcomes, arena, *jobs, err);
     if (count == 1 && jobs->observation)
         return launch_observed(outcomes, arena, *jobs, err);
     if (bg_start(outcomes, arena, jobs, count, err) < 0)

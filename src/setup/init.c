@@ -8,6 +8,7 @@
 #include "setup/suite_text.h"
 #include "suite/suite.h"
 #include "util/file.h"
+#include "util/secrets.h"
 
 /* An absolute path into the project would make every commit run the working tree's file. */
 static const char *portable_word(const bg_project *project, const char *word, const char *here)
@@ -28,7 +29,7 @@ static const char *name_for(bg_arena *arena, bg_strings words)
     const char *word = words.items[0];
     if (!strchr(word, '/') && words.count > 1 && bg_exists(words.items[1]))
         word = words.items[1];
-    word = bg_path_name(word);
+    word = bg_path_name(bg_copy_bytes(arena, word, strcspn(word, "=")));
     const char *name = bg_slug(arena, bg_copy_bytes(arena, word, strcspn(word, ".")), 40);
     return *name ? name : "command";
 }
@@ -50,6 +51,57 @@ static bg_entry entry_for(const bg_project *project, bg_strings command)
     entry.run = bg_join(arena, words, " ");
     entry.name = name_for(arena, command);
     return entry;
+}
+
+typedef struct {
+    const char *variable;
+    size_t size; /* of its value as the command spells it; 0 where there is none */
+} secret;
+
+/* The longest value of a secret variable that the text starts with, inside this kind of quote. */
+static secret secret_at(bg_arena *arena, const char *text, char quote)
+{
+    bg_strings settings = bg_secret_settings();
+    secret found = {0};
+    BG_EACH(const char *, setting, settings) {
+        size_t name = strcspn(*setting, "=");
+        const char *value = *setting + name + 1;
+        value = quote == '\'' ? bg_replace(arena, value, "'", "'\\''") : value;
+        if (bg_after(text, value) && strlen(value) > found.size)
+            found = (secret){bg_copy_bytes(arena, *setting, name), strlen(value)};
+    }
+    return found;
+}
+
+/* The user's shell has put secrets in place of their variables, and a suite is committed. */
+static int restore_variables(bg_entry *entry, bg_arena *arena, bg_error *err)
+{
+    bg_text line = {.arena = arena};
+    char quote = 0;
+    for (const char *at = entry->run; *at;) {
+        secret found = secret_at(arena, at, quote);
+        if (found.size) {
+            bg_text_addf(&line,
+                         !quote         ? "\"${%s}\""
+                         : quote == '"' ? "${%s}"
+                                        : "'\"${%s}\"'",
+                         found.variable);
+            at += found.size;
+            continue;
+        }
+        size_t size = *at == '\\' && quote != '\'' && at[1] ? 2 : 1;
+        if (quote ? *at == quote : *at == '"' || *at == '\'')
+            quote = (char)(quote ? 0 : *at);
+        bg_text_add_bytes(&line, at, size);
+        at += size;
+    }
+    entry->run = bg_text_string(&line);
+    if (bg_equal(bg_mask(arena, entry->run), entry->run))
+        return 0;
+    return bg_fail(err,
+                   "the command holds a password, and a suite is committed: %s\n"
+                   "Export the password in a variable such as DB_PASSWORD, and run init again",
+                   entry->run);
 }
 
 static int refuse_unreadable(const bg_guess *guess, bg_error *err)
@@ -83,10 +135,14 @@ static int plan_suite(bg_init_plan *out, const bg_project *project, bg_init_requ
                        "suite with `benchgate init NAME -- COMMAND`",
                        bg_project_shown_path(project, twin.text.data ? twin.path : out->suite));
 
+    bg_entry given = request.command.count ? entry_for(project, request.command) : (bg_entry){0};
+    if (given.run) {
+        bg_secrets_exempt(given.name);
+        if (restore_variables(&given, arena, err) < 0)
+            return -1;
+    }
     out->survey = bg_survey_of(arena, project->root);
-    out->guess = request.command.count
-                     ? bg_detect_build(&out->survey, entry_for(project, request.command))
-                     : bg_detect_project(&out->survey);
+    out->guess = given.run ? bg_detect_build(&out->survey, given) : bg_detect_project(&out->survey);
     if (!out->guess.entries.count) {
         out->suite = NULL;
         out->found_nothing = true;

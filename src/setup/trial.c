@@ -6,6 +6,8 @@
 
 #include "arms/build.h"
 #include "detect/recognise.h"
+#include "os/files.h"
+#include "setup/backup.h"
 #include "setup/suite_text.h"
 #include "util/clock.h"
 #include "util/file.h"
@@ -16,6 +18,9 @@ typedef struct {
     bg_session *session;
     const bg_survey *survey;
     const char *name;
+    bg_backup *backup;
+    bg_writes *writes; /* of the benchmarks, and not of the build */
+    int64_t began;     /* by bg_next_file_time() */
 } attempt;
 
 static int parse(bg_suite_file *out, const attempt *a, const char *text, bg_error *err)
@@ -115,7 +120,16 @@ static int run_once(bg_trial *out, const attempt *a, bg_entry *entry, bg_error *
 {
     int64_t started = bg_now();
     *out = (bg_trial){0};
+    if (entry->output) {
+        bg_arena *arena = a->session->arena;
+        const char *path = bg_path_resolve(arena, bg_path(arena, a->survey->root, entry->output));
+        if (bg_last_changed(path) < a->began)
+            bg_backup_add(a->backup, path);
+        BG_PUSH(arena, &a->writes->paths, path);
+    }
+    a->session->host.writes = a->writes;
     int status = entry->format ? run_harness(out, a, entry, err) : run_command(out, a, entry, err);
+    a->session->host.writes = NULL;
     out->run_time = bg_since(started);
     return status;
 }
@@ -145,7 +159,7 @@ static int try_entry(bg_trial *out, const attempt *a, bg_entry *entry, bg_error 
 
 static int try_all(bg_trial *out, const attempt *a, bg_error *err)
 {
-    if (bg_session_claim_tree(a->session, err) < 0 || build(out, a, err) < 0)
+    if (build(out, a, err) < 0)
         return -1;
     if (out->failure)
         return 0;
@@ -239,16 +253,61 @@ static bg_strings lines_to_ignore(bg_arena *arena, bg_strings before, bg_strings
     return lines;
 }
 
+/* The folders that hold the project's own files, and so perhaps its results, ignored or not. */
+static void back_up(bg_backup *backup, const bg_project *project, const bg_survey *survey,
+                    bg_strings unignored)
+{
+    bg_arena *arena = backup->arena;
+    bg_strings files = project->repo ? unignored : survey->files;
+    const char *top = project->repo ? bg_repo_root(project->repo) : project->root;
+    bg_map done = {0};
+    bg_backup_add_folder(backup, project->root);
+    BG_EACH(const char *, file, files) {
+        const char *folder = bg_path_folder(arena, bg_path(arena, top, *file));
+        if (bg_path_within(folder, project->root) && !bg_map_get(&done, folder, NULL))
+            bg_backup_add_folder(backup, folder);
+        bg_map_put(arena, &done, folder, 0);
+    }
+}
+
+/* Only what a benchmark was seen to write is put back, since the user may be editing meanwhile. */
+static int put_back(bg_trial *out, const attempt *a, bg_error *err)
+{
+    BG_EACH(const char *, path, a->writes->paths) {
+        bool changed;
+        if (bg_backup_restore(&changed, a->backup, *path, err) < 0)
+            return -1;
+        if (changed)
+            BG_PUSH(a->session->arena, &out->restored,
+                    bg_project_shown_path(&a->session->project, *path));
+    }
+    return 0;
+}
+
+static bg_trial stopped_by(const bg_error *err, const bg_session *session)
+{
+    return (bg_trial){.failure = bg_copy(session->arena, err->message),
+                      .interrupted = bg_host_interrupted(&session->host)};
+}
+
 bg_trial bg_try_suite(bg_guess *guess, bg_session *session, const bg_survey *survey,
                       const char *name)
 {
+    bg_error err;
+    if (bg_session_claim_tree(session, &err) < 0)
+        return stopped_by(&err, session);
     bg_strings before = unignored_files(&session->project);
     bg_strings changed_before = changed_files(&session->project);
+    bg_backup backup = {.arena = session->arena};
+    bg_writes writes = {.arena = session->arena};
+    const attempt a = {guess, session, survey, name, &backup, &writes, bg_next_file_time()};
+    back_up(&backup, &session->project, survey, before);
+
     bg_trial trial = {0};
-    bg_error err;
-    if (try_all(&trial, &(attempt){guess, session, survey, name}, &err) < 0)
-        trial = (bg_trial){.failure = bg_copy(session->arena, err.message),
-                           .interrupted = bg_host_interrupted(&session->host)};
+    if (try_all(&trial, &a, &err) < 0)
+        trial = stopped_by(&err, session);
+    if (put_back(&trial, &a, &err) < 0)
+        trial = stopped_by(&err, session);
     trial.remedy = trial.failure ? remedy_for(&trial, survey) : NULL;
     trial.untracked = lines_to_ignore(session->arena, before, unignored_files(&session->project));
     bg_strings changed = changed_files(&session->project);

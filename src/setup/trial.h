@@ -12,7 +12,8 @@ typedef struct {
     const char *failure, *output; /* the first, and the end of what it printed; or NULL */
     const char *remedy;           /* where the failure is a familiar one; or NULL */
     bg_strings untracked;         /* lines for .gitignore, which cover the files that it left */
-    bg_strings rewritten;         /* the committed files that it changed or deleted */
+    bg_strings restored;          /* the files that a benchmark overwrote, and that are put back */
+    bg_strings rewritten;         /* the other committed files that it changed or deleted */
 } bg_trial;
 
 /* An entry that turns out to be a harness gets its format, or sets guess->unreadable. */

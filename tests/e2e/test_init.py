@@ -149,13 +149,72 @@ def test_the_trial_builds_once_and_runs_once(repo):
     assert ".gitignore:\n  /ignored\n  /log\n  /out/\n  /src/o/\n\n" in said
 
 
-def test_the_trial_names_the_committed_files_that_it_changed(repo):
+def test_the_trial_names_the_committed_files_that_its_build_changed(repo):
+    repo.write("Makefile", "all:\n\techo new >index.json\n")
     for name in "index.json", "edited", "kept":
         repo.write(name, "old")
     repo.commit()
     repo.write("edited", "the user's own")
-    said = repo.gate("init", "--", "echo new >index.json; touch left").stdout
+    said = repo.gate("init", "--", "touch left").stdout
     assert ".gitignore:\n  /left\n" in said and "`git restore`:\n  index.json\n\n" in said
+
+
+@pytest.mark.parametrize("words", ["", " -test.bench=."])
+def test_the_trial_puts_back_what_a_benchmark_overwrites(repo, words):
+    names = ["committed", "data/ignored", "removed", "replaced", "untracked"]
+    repo.write("results", GO_OUTPUT)
+    repo.write("work", """
+        #!/bin/sh
+        echo new | tee committed data/ignored draft >>untracked
+        mv draft replaced; rm -f removed; cat results
+        """, executable=True)
+    repo.write(".gitignore", "ignored\n")
+    repo.write("data/input", "")
+    repo.write("committed", "old")
+    repo.commit()
+    for name in names:
+        repo.write(name, "old").chmod(0o640)
+        os.utime(repo.path / name, (5, 5))
+    said = repo.gate("init", "--", "./work" + words).stdout
+    for name in names:
+        status = (repo.path / name).stat()
+        assert (repo.read(name), status.st_mode & 0o777, status.st_mtime) == ("old", 0o640, 5)
+        assert f"\n  {name}\n" in said
+    assert "git restore" not in said
+
+
+def test_the_trial_keeps_what_the_user_saves_meanwhile(folder):
+    os.mkfifo(folder.path / "started")
+    folder.write("source", "old")
+    with subprocess.Popen([BENCHGATE, "init", "--", "cat started"], cwd=folder.path, env=folder.env,
+                          stdout=subprocess.DEVNULL) as gate, open(folder.path / "started", "w"):
+        folder.write("source", "new")
+    assert gate.returncode == 0 and folder.read("source") == "new"
+
+
+def test_a_results_file_of_the_projects_is_not_chosen(folder):
+    folder.write("requirements.txt", "pytest-benchmark\n")
+    folder.write(".benchmarks.json", "mine")
+    folder.gate("init")
+    entry, = written(folder)["benchmarks"]
+    assert entry["output"] == ".benchmarks-2.json" and entry["run"].endswith(entry["output"])
+
+
+@pytest.mark.parametrize("configured, command", [
+    ("build", []), ("build/bench", []), ("build", ["--", "build/bench/work"]), (None, []),
+])
+def test_the_users_build_tree_is_left_alone(folder, configured, command):
+    folder.write("CMakeLists.txt", CMAKE + "add_subdirectory(bench)\n")
+    folder.write("bench/CMakeLists.txt", "file(COPY work DESTINATION .)\n")
+    folder.write("bench/work", "#!/bin/sh\n", executable=True)
+    if configured:
+        folder.run("cmake", "-B", configured, "-DCMAKE_BUILD_TYPE=Debug")
+    before = {path: path.read_bytes() for path in folder.path.rglob("*") if path.is_file()}
+    assert "  1 result, " in folder.gate("init", *command).stdout
+    assert before == {path: path.read_bytes() for path in before}
+    suite = written(folder)
+    assert " -B build/benchgate " in suite["build"]
+    assert "build/benchgate" in suite["benchmarks"][0]["run"]
 
 
 def test_a_harness_is_tried_once_and_its_results_are_counted(repo):
