@@ -6,6 +6,7 @@
 #include "judge/verdict.h"
 #include "project/baseline.h"
 #include "util/file.h"
+#include "util/secrets.h"
 
 static int write_acceptance(bg_strings *written, const bg_project *project, const char *suite,
                             const bg_acceptance *acceptance, bg_error *err)
@@ -14,7 +15,7 @@ static int write_acceptance(bg_strings *written, const bg_project *project, cons
     bg_text text = {.arena = arena};
     bg_acceptance_write(&text, acceptance);
     /* Named by its content, so that two branches never write the same file. */
-    const char *slug = bg_slug(arena, acceptance->reason, 40);
+    const char *slug = bg_slug(arena, bg_mask(arena, acceptance->reason), 40);
     uint64_t hash = bg_hash(0, text.data);
     const char *path = bg_project_shown_path(
         project, bg_format(arena, "%s/%s%s%08x.json", bg_acceptance_folder(project, suite), slug,
