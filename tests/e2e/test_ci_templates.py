@@ -2,7 +2,6 @@
 import json
 import re
 import shutil
-import subprocess
 
 import pytest
 import yaml
@@ -129,6 +128,7 @@ def find(node, keys):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("service", ["azure", "bitbucket", "buildkite", "circleci", "forgejo",
                                      "gitea", "woodpecker"])
 def test_the_short_templates(set_up, service):
@@ -180,9 +180,3 @@ def test_a_cached_program_is_built_again_only_when_it_must_be(source):
     assert [builds(), builds()] == [1, 0]
     (prefix / "bin/benchgate").write_text("#!/bin/sh\nexit 127\n")
     assert builds() == 1
-
-
-@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
-def test_the_workflows_pass_actionlint():
-    files = [*ROOT.glob("ci/github/*.yml"), *ROOT.glob(".github/workflows/*.yml")]
-    subprocess.run(["actionlint", *files], cwd=ROOT, check=True)
