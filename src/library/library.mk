@@ -77,4 +77,4 @@ uninstall-library:
 	rm -f $(foreach file,$(notdir $(PUBLIC_HEADERS)),'$(DESTDIR)$(INCLUDEDIR)/benchgate/$(file)')
 	-rmdir '$(DESTDIR)$(INCLUDEDIR)/benchgate'
 
-test-e2e bench: library
+e2e-programs bench: library

@@ -171,7 +171,7 @@ def test_a_build_that_holds_a_secret_is_not_kept(repo, step, kept):
 
 @pytest.mark.parametrize("step, builds", [("", 2), ("[ ! -e .env ] || cp .env out/env", 3)])
 def test_untracked_files_are_only_lent_to_the_cache(repo, step, builds):
-    with_build(repo, step, "setup: cat .env >>$HOME/../read || true")
+    with_build(repo, step, "setup: test ! -e .env || cat .env >>$HOME/../read")
     repo.write("out/old", "so that head needs a clean copy")
     repo.write("build.sh", repo.read("build.sh") + "\n[ -e out/old ] || touch out/old")
     repo.git("branch", "-f", "main", repo.commit())
