@@ -31,4 +31,4 @@ $(PIPELINE_TESTS): $(PIPELINE_STAGES)
 $(PIPELINE_TESTS): GATE_LIBS += $(WORKLOAD_LIBS)
 $(BUILD)/tests/drivers/pipeline_timing: GATE_LIBS += -Wl,--wrap=cblas_sgemm
 $(PIPELINE_TESTS:$(BUILD)/%=$(BUILD)/obj/%.o) lint: GATE_CPPFLAGS += -Isuites $(OPENBLAS_CPPFLAGS)
-test-e2e: $(WORKLOADS)
+e2e-programs: $(WORKLOADS)

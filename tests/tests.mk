@@ -1,29 +1,50 @@
 # Tests, linters and benchmarks.
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
+SLOW_UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/slow_*.c))
+UNIT_RUNS := $(addsuffix .run,$(UNIT_TESTS) $(SLOW_UNIT_TESTS))
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 TEST_CPPFLAGS = $(call package_cflags,cmocka)
+# TESTS passes arguments to pytest: make test-e2e TESTS='-k baseline'
+PYTEST = BENCHGATE_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q
+MARKED = $(if $(MARKS),-m '$(MARKS)')
 
-.PHONY: test test-plain test-sanitized test-unit test-e2e lint format bench accuracy
+.PHONY: test test-slow test-sanitized test-all test-unit test-slow-unit test-e2e harnesses \
+    lint format bench accuracy $(UNIT_RUNS)
 
-test: ## run every test, plainly and then under ASan and UBSan
-	$(MAKE) test-plain
+# These recipes have a line for each step, so that nothing else runs beside the end-to-end tests.
+test: test-unit e2e-programs ## run the unit tests and the quick end-to-end tests
+	$(MAKE) test-e2e MARKS='not slow'
+
+test-slow: test-slow-unit e2e-programs ## run the tests that `test` leaves out
+	$(MAKE) test-e2e MARKS=slow
+
+test-sanitized: ## run the quick and the slow tests under ASan and UBSan
+	$(MAKE) $(SANITIZED) test-unit test-slow-unit e2e-programs
+	$(MAKE) $(SANITIZED) test-e2e MARKS='not once'
+test-sanitized: SANITIZED = BUILD=$(BUILD)/sanitized SANITIZE='$(SANITIZERS)' CFLAGS='-O1 -g'
+
+test-all: ## run all three
+	$(MAKE) test
+	$(MAKE) test-slow
 	$(MAKE) test-sanitized
 
-test-plain: $(UNIT_TESTS) $(BUILD)/benchgate ## run every test once
-	$(MAKE) test-unit
-	$(MAKE) test-e2e
+test-unit: $(addsuffix .run,$(UNIT_TESTS))
+test-slow-unit: $(addsuffix .run,$(SLOW_UNIT_TESTS))
 
-test-sanitized:
-	$(MAKE) test-plain BUILD=$(BUILD)/sanitized SANITIZE='$(SANITIZERS)' CFLAGS='-O1 -g' \
-	    TESTS='-m "not once" $(TESTS)'
+# Several run at once, so each one's output is held until it has ended.
+$(UNIT_RUNS): %.run: %
+	@$< >$<.log 2>&1 && echo "$$(tail -n 1 $<.log) $(<F)" || { cat $<.log; exit 1; }
 
-test-unit: $(UNIT_TESTS)
-	@set -e; for test in $^; do $$test; done
+.PHONY: e2e-programs
+e2e-programs: $(BUILD)/benchgate
 
-# TESTS passes arguments to pytest: make test-e2e TESTS='-k baseline'
-test-e2e: $(BUILD)/benchgate
-	BENCHGATE_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q tests/e2e $(TESTS)
+test-e2e: e2e-programs
+	$(PYTEST) -n "$$(nproc)" $(MARKED) tests/e2e $(TESTS)
+
+harnesses: $(BUILD)/benchgate ## install the real harnesses, and gate a small project with each
+	ci/install-harnesses $(BUILD)/harnesses
+	$(PYTEST) -v -rs tests/harnesses $(TESTS)
 
 $(BUILD)/obj/tests/%.o: GATE_CPPFLAGS += $(TEST_CPPFLAGS)
 
@@ -36,7 +57,7 @@ $(BUILD)/tests/drivers/%: $(BUILD)/obj/tests/drivers/%.o $(CORE)
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(GATE_LIBS)
 
-test-e2e bench: $(patsubst %.c,$(BUILD)/%,$(wildcard tests/drivers/*.c))
+e2e-programs bench: $(patsubst %.c,$(BUILD)/%,$(wildcard tests/drivers/*.c))
 
 SOURCES = $(shell find $(wildcard src include suites tests ci .ci docs) -type f ! -path '*/__pycache__/*')
 C_FILES = $(filter %.c %.h %.cc,$(SOURCES))

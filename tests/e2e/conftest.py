@@ -4,8 +4,10 @@ from repositories import Server
 from scratch import Project
 
 
-def pytest_configure(config):
-    config.addinivalue_line("markers", "once: gains nothing from a second run under sanitizers")
+def pytest_ignore_collect(collection_path, config):
+    """The quick tests run without NumPy, which these slow files need even to be collected."""
+    needs_numpy = collection_path.name in ("test_pipeline.py", "test_statistics.py")
+    return needs_numpy and config.option.markexpr == "not slow" or None
 
 
 @pytest.fixture

@@ -197,6 +197,7 @@ def test_a_shallow_linked_worktree(server, path):
     assert base(clone, cwd="../linked") == server.fork
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("clock", ["skewed", pytest.param("steady", marks=pytest.mark.once),
                                    pytest.param("stopped", marks=pytest.mark.once)])
 def test_ancestry_agrees_with_git_on_tangled_histories(repo, clock):

@@ -75,6 +75,7 @@ def test_a_step_among_broken_commits_names_them_all(repo):
     assert found["suspects"] == commits[5:8]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("figures, outcome", [
     ([100 + 2 * number for number in range(12)], "gradual"),
     ([100] * 4, "none"), ([100, 150, 100], "none"), ([100, 100, 50], "none")])
@@ -121,6 +122,7 @@ def merge(repo, into, *branches):
     return repo.git("rev-parse", "HEAD")
 
 
+@pytest.mark.slow
 def test_the_search_goes_on_into_merged_branches(repo):
     good = summed(repo)
     branch(repo, "outer")
@@ -140,6 +142,7 @@ def test_the_search_goes_on_into_merged_branches(repo):
         "bisect", "micro/a", "--good", good).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("before, trunk, after", [(40, -45, 0), (0, 12, 40)])
 def test_what_a_branch_took_from_the_trunk_is_not_held_against_it(repo, before, trunk, after):
     summed(repo)
@@ -163,6 +166,7 @@ def test_any_branch_of_an_octopus_is_searched(repo):
     assert bisect(repo, good)["culprit"] == culprit
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("parts, why", [
     ([("y", 0)], "the merge made it"),
     ([(f"step{number}", 3) for number in range(10)], "spread over")])
@@ -178,6 +182,7 @@ def test_a_merge_stays_the_culprit_if_no_commit_of_its_branch_is(repo, parts, wh
     assert why in repo.gate("bisect", "micro/a", "--good", good).stdout
 
 
+@pytest.mark.slow
 def test_a_merge_stays_the_culprit_if_its_branch_forked_from_a_broken_commit(repo):
     summed(repo)
     work(repo, "a", 0, fine=False)
@@ -190,6 +195,7 @@ def test_a_merge_stays_the_culprit_if_its_branch_forked_from_a_broken_commit(rep
     assert f"{culprit} Merge" in said and "could not be measured" in said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric, before, after", [
     ("time", 100, 80), ("time", 1000, 1), ("peak_heap", 20 * MIB, 10 * MIB)])
 def test_a_speedup_is_found_and_blames_nobody(repo, metric, before, after):

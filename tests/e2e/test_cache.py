@@ -150,6 +150,7 @@ def test_a_build_can_ask_git_about_its_own_commit_even_from_a_hook(repo):
     assert (repo.home / "seen").read_text().split()[2:] == ["v1", repo.git("rev-parse", "main")]
 
 
+@pytest.mark.slow
 @pytest.mark.once
 def test_cmake_and_its_absolute_paths_work_in_an_arm(repo):
     repo.write(".gitignore", "out\n")

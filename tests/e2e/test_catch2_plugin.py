@@ -7,7 +7,7 @@ import pytest
 from scratch import by_name
 from test_slices_rust_jmh_llama import AS_WRITTEN, IMITATIONS
 
-pytestmark = pytest.mark.once
+pytestmark = [pytest.mark.slow, pytest.mark.once]
 BASE, HEAD = "1", "10"
 
 

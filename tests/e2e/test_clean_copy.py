@@ -175,6 +175,7 @@ def test_what_a_benchmark_writes_changes_no_later_verdict(repo, tracked):
         assert verdicts(check(repo)) == UNCHANGED
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("top, variable", [
     ("build: make -s", "FACTOR"), ("build: make -s FACTOR=$LEVEL", "LEVEL"),
     ("build: sh scripts/build.sh", "LEVEL"),

@@ -20,6 +20,7 @@ def hanging(repo):
     return repo
 
 
+@pytest.mark.slow
 def test_the_deadline_keeps_the_results_so_far(hanging):
     report = hanging.json("check", *RUNS, "--deadline", "5s", code=1)
     assert verdicts(report) == {"micro/a": "regressed", "hangs": "inconclusive",
@@ -42,6 +43,7 @@ def test_the_deadline_covers_builds_and_deciding_nothing_is_no_pass(repo):
     assert verdicts(report) == {"micro": "inconclusive"} and "deadline" in report["error"]
 
 
+@pytest.mark.slow
 def test_a_few_rounds_blame_nobody_and_teardown_still_runs(repo):
     repo.write("next.sh", "echo >>count; [ $(wc -l <count) -lt 5 ] || sleep 600; cat result.json")
     suite = "teardown: touch end\n" + SUITE.replace("cat result.json", "sh next.sh")
@@ -52,6 +54,7 @@ def test_a_few_rounds_blame_nobody_and_teardown_still_runs(repo):
     assert (repo.path / "end").exists()
 
 
+@pytest.mark.slow
 def test_a_stored_failure_that_is_not_repeated_blames_nobody(repo):
     repo.write("next.sh", "cat result.json")
     branched(repo, {"a": 100}, SUITE.replace("cat result.json", "sh next.sh"), record=True)

@@ -7,7 +7,8 @@ import pytest
 
 from counting import STATIC_LIBRARY
 from languages import LANGUAGES, write_program
-from scratch import ROOT, by_name
+from scratch import ROOT, by_name, verdicts
+from scripted import branched, script
 
 LINK = shlex.join(map(str, STATIC_LIBRARY))
 HELPERS = """
@@ -47,6 +48,7 @@ int main(void) { steady(); slowed(); }
 """
 
 
+@pytest.mark.slow
 @pytest.mark.once
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("function, change",
@@ -84,6 +86,7 @@ def test_every_report_has_the_function(repo):
     assert by_name(merged)["it"]["profile"] == result["profile"]
 
 
+@pytest.mark.slow
 def test_time_in_a_library_is_charged_to_its_caller(repo):
     start(repo, """
         APART void parse(void) {
@@ -96,6 +99,7 @@ def test_time_in_a_library_is_charged_to_its_caller(repo):
     assert (named["name"], named["callees"]) == ("parse", ["sscanf"])
 
 
+@pytest.mark.slow
 def test_a_function_that_is_called_more_names_who_calls_it(repo):
     start(repo, """
         APART void step(void) { SPIN(1000000); }
@@ -107,6 +111,7 @@ def test_a_function_that_is_called_more_names_who_calls_it(repo):
     assert (named["name"], named["caller"]) == ("step", "eager")
 
 
+@pytest.mark.slow
 def test_threads_and_children_are_followed_and_idle_ones_are_not_blamed(repo):
     start(repo, """
         void *idle(void *unused) { pause(); }
@@ -123,6 +128,7 @@ def test_threads_and_children_are_followed_and_idle_ones_are_not_blamed(repo):
     assert first(report)["name"] == "worker"
 
 
+@pytest.mark.slow
 def test_a_stage_has_only_its_own_functions(repo):
     start(repo, """
         APART void load(void) { SPIN(1000000 + 10000000 * CHANGE); }
@@ -150,6 +156,7 @@ int main(int argc, char **argv)
 """
 
 
+@pytest.mark.slow
 def test_a_library_benchmarks_set_up_is_left_out(repo):
     start(repo, LIBRARY, run="run: ./program, format: benchgate",
           keys="thresholds: {metrics: {allocations: 0%}}")
@@ -159,6 +166,7 @@ def test_a_library_benchmarks_set_up_is_left_out(repo):
     assert (site["name"], site["base"], site["head"]) == ("copy", 1, 2)
 
 
+@pytest.mark.slow
 @pytest.mark.once
 def test_a_go_row_is_profiled_though_go_test_strips_it(repo):
     source = """
@@ -188,6 +196,7 @@ def test_a_go_row_is_profiled_though_go_test_strips_it(repo):
     assert first(report, "go/BenchmarkRow", "memory_profile")["name"].endswith("work.grow")
 
 
+@pytest.mark.slow
 @pytest.mark.once
 def test_a_pytest_row_is_profiled_without_its_imports(repo):
     source = """
@@ -232,6 +241,7 @@ def test_the_python_sampler_does_not_sample_itself(folder):
     assert "\twork\t" in folder.read("stacks") and "\tinterrupt\t" not in folder.read("stacks")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keys, metric, work", [
     ("", "peak_heap", "for (int i = 0; i < 3000 * CHANGE; i++) kept = malloc(4000);"),
     ("leaks: true", "leaked_bytes", "for (int i = 0; i < 500 * CHANGE; i++) kept = malloc(4000);"),
@@ -251,6 +261,7 @@ def test_a_memory_failure_names_the_call_site(repo, keys, metric, work):
     assert [each["name"] for each in result["memory_profile"]["functions"]] == ["grows"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags, advice", [("-s", "has no symbols"), ("", "debug information")])
 def test_without_symbols_the_verdict_stands_and_a_note_helps(repo, flags, advice):
     start(repo, SLOWED, flags=flags)
@@ -275,6 +286,7 @@ def test_nothing_is_profiled_unless_it_fails_and_that_is_wanted(repo, head, flag
     assert not (repo.home / "runs").read_text().strip()
 
 
+@pytest.mark.slow
 def test_a_deadline_ends_profiling_and_not_the_verdict(repo):
     start(repo, SLOWED, run="run: './program; test -z \"$BENCHGATE_PROFILE\" || sleep 600'",
           keys="teardown: touch $HOME/ended")
@@ -283,6 +295,7 @@ def test_a_deadline_ends_profiling_and_not_the_verdict(repo):
     assert (repo.home / "ended").exists()
 
 
+@pytest.mark.slow
 def test_explain_goes_deeper_and_says_where_the_builds_are(repo):
     start(repo, SLOWED)
     done = repo.gate("explain", "it", "--json", "../json", "--folded", "../folded")
@@ -296,11 +309,18 @@ def test_explain_goes_deeper_and_says_where_the_builds_are(repo):
     assert "program;main;steady " in repo.read("../folded/it.time.base.folded")
 
 
+def test_explain_measures_the_result_that_it_is_given(repo):
+    branched(repo, {"a": 100, "b": 100})
+    script(repo, {"a": 200, "b": 200})
+    assert verdicts(repo.json("explain", "micro/a")) == {"micro/a": "regressed"}
+
+
 def test_explain_refuses_a_name_that_nothing_has(repo):
     start(repo, SLOWED)
     assert "its" in repo.gate("explain", "its", code=2).stderr
 
 
+@pytest.mark.slow
 def test_a_functions_name_stays_text(repo):
     start(repo, 'APART void slowed(void) __asm__("\\"<b>&x\\"");' + SLOWED, flags="")
     repo.gate("check", "--html", "../html", "--junit", "../junit", code=1)
@@ -308,6 +328,7 @@ def test_a_functions_name_stays_text(repo):
     assert "<b>&x" in ElementTree.fromstring(repo.read("../junit")).find(".//failure").text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("service", ["./program", "/usr/bin/python3 server.py"])
 def test_a_profile_looks_into_the_service(repo, service):
     repo.write("server.py", """
@@ -339,6 +360,7 @@ def test_a_profile_looks_into_the_service(repo, service):
     assert first(repo.json("check", code=1))["name"] == "answer"
 
 
+@pytest.mark.slow
 @pytest.mark.once
 def test_node_is_profiled_and_leaves_no_files(repo):
     source = """

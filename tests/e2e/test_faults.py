@@ -154,6 +154,7 @@ def test_compare_can_be_interrupted_while_it_waits_for_input(folder):
         assert gate.wait(10) == -signal.SIGTERM
 
 
+@pytest.mark.slow
 @pytest.mark.once
 @pytest.mark.parametrize("keys, code, most_mib", [("", 0, 32), (", format: benchgate", 2, 100)])
 def test_gigabytes_of_output_do_not_bloat_us(folder, keys, code, most_mib):

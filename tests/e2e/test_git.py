@@ -77,11 +77,23 @@ def test_damage_is_not_taken_for_absence(repo):
     assert "git fsck" in refusal(repo, "read", commit, "a")
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a folder away")
+def give_away(repo):
+    """Makes the repository another user's, as root sees it, and returns that user's id."""
+    if os.geteuid() == 0:
+        repo.run("chown", "-R", "4321", ".")
+        return 4321
+    # Only root can give a folder away, so its owner pretends to be root instead.
+    repo.run("cc", "-shared", "-o", "../root.so", repo.write("../root.c", "int geteuid(void) "
+                                                                          "{ return 0; }"))
+    repo.env["LD_PRELOAD"] = str(repo.path.parent / "root.so")
+    repo.env["ASAN_OPTIONS"] += ":verify_asan_link_order=0"
+    return os.geteuid()
+
+
 def test_another_users_repository(repo):
     commit, = grow(repo, "a")
     repo.git("config", "safe.directory", "*")
-    os.chown(repo.path, 4321, 4321)
+    owner = give_away(repo)
 
     def trusted(*values, **env):
         lines = "".join(f"directory = {value}\n" for value in values)
@@ -89,7 +101,7 @@ def test_another_users_repository(repo):
         return repo.run(DRIVER, "base", code=(0, 2), env=env).returncode == 0
 
     assert trusted("*") and trusted(repo.path) and trusted(f"{repo.path.parent}/*")
-    assert trusted("~/../project") and trusted(SUDO_UID="4321")
+    assert trusted("~/../project") and trusted(SUDO_UID=str(owner))
     assert trusted(GIT_CONFIG_COUNT="1", GIT_CONFIG_KEY_0="safe.directory", GIT_CONFIG_VALUE_0="*")
     assert trusted(GIT_CONFIG_PARAMETERS=f"'a.b'='it'\\''s' 'safe.directory'='{repo.path}'")
     assert not trusted("*", GIT_CONFIG_GLOBAL="/dev/null")
@@ -98,11 +110,10 @@ def test_another_users_repository(repo):
     assert base(repo) == commit
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a folder away")
 def test_trust_in_a_repository_covers_its_submodules(nested):
     commit = nested.git("rev-parse", "HEAD")
     nested.git("config", "--global", "safe.directory", nested.path)
-    nested.run("chown", "-R", "4321", ".")
+    give_away(nested)
     assert ask(nested, "changes", commit) == [] and check_out(nested, commit)[0] == []
 
 

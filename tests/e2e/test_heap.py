@@ -55,6 +55,7 @@ def test_threads_lose_nothing(built):
     assert busy["leaked_bytes"] == idle["leaked_bytes"]
 
 
+@pytest.mark.slow
 @pytest.mark.once
 def test_new_and_delete_are_counted(folder):
     folder.write("new.cc", """
@@ -102,6 +103,7 @@ def test_a_cleared_environment_is_noticed(built):
     assert "LD_PRELOAD" in count(built, "/usr/bin/env", "-i", "./cases", "hold", "1")["uncounted"]
 
 
+@pytest.mark.slow
 @pytest.mark.once
 @pytest.mark.parametrize("command", [("gcc", "-dumpspecs"),
                                      ("sed", "-E", r"s/([0-9]+)7/<\1>/g", "words")])

@@ -158,6 +158,12 @@ def test_log_lines_between_records_are_skipped(folder):
     ("libtest.txt", "(+/- 0", 3), ("criterion.txt", "1.0000 ms 2.00", 2),
     ("gbench.txt", "0.750 ns   ", 2), ("gbench.csv", '_mean",5,3,', 1),
     ("go.jsonl", "25.5 ns/o", 1), ("go.jsonl", 'BenchmarkParse-8         \\t"}\n', 1),
+    ("asv.txt", "1.00±0.01ms", 1), ("benchmark-ips.txt", "50.000 (", 1),
+    ("benchmarkjs.txt", "62.50 op", 1), ("catch2.txt", "250 ms\n", 1), ("catch2.txt", "2.500 m", 1),
+    ("catch2.xml", 'value="2.5', 1), ("catch2.xml", "</Section>\n", 2), ("divan.txt", "50 ns", 1),
+    ("gungraun.txt", " 40|4", 1), ("julia.json", '"split"', 0), ("libtest.jsonl", "80 }\n", 1),
+    ("mitata.txt", "1.25 µ", 1), ("nanobench.txt", "800,0", 1), ("pyperf.json", "4096", 1),
+    ("pyperf.txt", "1.25 u", 1), ("tinybench.txt", "'N/A'", 2), ("vitest.json", "split", 0),
 ])
 def test_cut_off_output_gives_its_complete_records_and_a_warning(folder, name, marker, complete):
     text = fixture(name)

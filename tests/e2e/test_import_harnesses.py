@@ -94,23 +94,6 @@ def test_samples_are_kept_and_warm_ups_are_not(folder, name, result, count):
     assert len(read(folder, fixture(name))[result]["metrics"]["time"]["samples"]) == count
 
 
-@pytest.mark.parametrize("name, marker, complete", [
-    ("asv.txt", "1.00±0.01ms", 1), ("benchmark-ips.txt", "50.000 (", 1),
-    ("benchmarkjs.txt", "62.50 op", 1), ("catch2.txt", "250 ms\n", 1), ("catch2.txt", "2.500 m", 1),
-    ("catch2.xml", 'value="2.5', 1), ("catch2.xml", "</Section>\n", 2), ("divan.txt", "50 ns", 1),
-    ("gungraun.txt", " 40|4", 1), ("julia.json", '"split"', 0), ("libtest.jsonl", "80 }\n", 1),
-    ("mitata.txt", "1.25 µ", 1), ("nanobench.txt", "800,0", 1), ("pyperf.json", "4096", 1),
-    ("pyperf.txt", "1.25 u", 1), ("tinybench.txt", "'N/A'", 2), ("vitest.json", "split", 0),
-])
-def test_cut_off_output_gives_its_complete_records_and_a_warning(folder, name, marker, complete):
-    text = fixture(name)
-    done = run_import(folder, text[:text.index(marker) + len(marker)], code=0 if complete else 2)
-    assert "cut off" in done.stderr
-    if complete:
-        run = json.loads(done.stdout)
-        assert len(run["benchmarks"]) == complete and run["cut_off"]
-
-
 @pytest.mark.parametrize("name, old, new, message", [
     ("benchmark-ips.txt", "2.000M (", "2.0.0M (", "in:6: 'join': '2.0.0' is not a number"),
     ("benchmarkjs.txt", "62.50", "6z.50", "in:2: 'grid 4 x 4': '6z.50' is not a number"),

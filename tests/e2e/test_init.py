@@ -51,6 +51,7 @@ def test_paths_stay_inside_each_commits_tree(folder):
     assert list(measured(folder)) == ["work"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("files, name, advisory", [
     ({"Makefile": "all:\n\ttrue\n"}, "build", True),
     ({"Makefile": "all:\ntest:\n\ttrue\n"}, "tests", True),
@@ -200,6 +201,7 @@ def test_a_results_file_of_the_projects_is_not_chosen(folder):
     assert entry["output"] == ".benchmarks-2.json" and entry["run"].endswith(entry["output"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("configured, command", [
     ("build", []), ("build/bench", []), ("build", ["--", "build/bench/work"]), (None, []),
 ])
@@ -256,6 +258,7 @@ def test_what_a_command_prints_can_rule_it_out(folder, printed, harness):
     assert [path.name for path in folder.path.iterdir()] == ["results"]
 
 
+@pytest.mark.slow
 @pytest.mark.once
 @pytest.mark.parametrize("main, harness", [
     ("void f(benchmark::State &s) { for (auto _ : s) benchmark::ClobberMemory(); }\n"
@@ -270,6 +273,7 @@ def test_a_program_is_known_by_what_it_links_and_uses(folder, main, harness):
     assert entry.get("format") == harness and ("=json" in entry["run"]) == bool(harness)
 
 
+@pytest.mark.slow
 @pytest.mark.once
 @pytest.mark.parametrize("command", [["/usr/bin/python3", "-m", "pytest"], ["make", "-s", "speed"]])
 def test_pytest_is_made_to_save_its_results(folder, command):

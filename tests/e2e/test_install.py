@@ -41,6 +41,7 @@ def test_the_release_holds_sources_alone(folder):
     assert not [name for name in names if name.startswith(("build/", ".git/"))]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="needs Debian's packaging tools")
 def test_the_package_depends_on_what_the_gate_links(folder):
     make(folder, "deb")

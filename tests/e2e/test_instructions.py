@@ -7,7 +7,7 @@ import pytest
 from counting import STATIC_LIBRARY
 from scratch import ROOT, by_name
 
-pytestmark = pytest.mark.once
+pytestmark = [pytest.mark.slow, pytest.mark.once]
 
 COMMAND = "int main(void) { for (volatile long i = 0; i < STEPS; i++) continue; }"
 LIBRARY = """

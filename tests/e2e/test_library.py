@@ -90,6 +90,7 @@ def test_slices_follow_the_protocol(built):
     assert "no benchmark" in slice_of(built, "shared", "time", "gone")[0]["gone"]["error"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("program", ["archive", "shared", "hardened", "fixed"])
 def test_heap_figures_are_exact_under_the_gate_and_by_hand(built, program):
     assert heap_of(built, program, "blocks") == BLOCKS
@@ -104,6 +105,7 @@ def test_set_up_counts_toward_the_peak_and_rare_allocations_can_be_seen(built):
     assert heap_of(built, "shared", "heap/rare")["allocations"] == 0.004
 
 
+@pytest.mark.slow
 def test_a_leak_is_one_and_a_cache_is_not(built):
     assert heap_of(built, "leaking", "heap/leak")["leaked_bytes"] > 1 << 20
     assert heap_of(built, "shared", "heap/leak")["leaked_bytes"] == 0
@@ -111,6 +113,7 @@ def test_a_leak_is_one_and_a_cache_is_not(built):
     assert "LEAK" in built.run("./leaking", "--filter", "heap/leak").stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("program, cause", [("static", "statically linked"), ("asan", "sanitizer")])
 def test_where_the_heap_cannot_be_counted_its_figures_are_absent(built, program, cause):
     counted = slice_of(built, program, "heap", "blocks")[0]["blocks"]
@@ -184,6 +187,7 @@ EXAMPLES = {f"{page}-{number}": source for page, text in PAGES.items()
             for number, source in enumerate(re.findall(r"```c\n(.*?)```", text, re.S))}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_the_manuals_examples_work_against_an_installed_copy(installed, example):
     installed.write("example.c", EXAMPLES[example])

@@ -70,6 +70,7 @@ def test_a_process_that_the_system_refuses_blames_no_command(folder, cause, reme
     assert "cannot start a process" in message and remedy in message and "#!" not in message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("other", [f"run: {SPIN}, format: custom-smaller", "size: spin.py"])
 @pytest.mark.parametrize("gains", [True, False])
 def test_a_long_command_may_become_another_kind_of_benchmark(repo, other, gains):

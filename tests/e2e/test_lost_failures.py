@@ -38,6 +38,7 @@ def test_a_program_that_is_gone_from_a_pipe_is_an_error(repo):
     assert "status 127" in by_name(check(repo, code=2))["micro"]["message"]
 
 
+@pytest.mark.slow
 def test_a_failure_is_seen_after_very_many_system_calls(repo):
     start(repo, "dd if=/dev/zero of=/dev/null bs=1 count=40000; ./program | wc -l >&2")
     with_program(repo, "exit 3")

@@ -50,6 +50,7 @@ def test_peak_heap_fails_over_twenty_percent(repo, mebibytes, verdict):
     assert finding(result, "peak_heap") == (10 * MIB, mebibytes * MIB, verdict)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mebibytes, verdict", [(12, "unchanged"), (13, "regressed")])
 def test_a_library_benchmarks_peak_heap_does_too(repo, mebibytes, verdict):
     result = library(repo, "heap/table", "", f"-DTABLE_MIB={mebibytes}",
@@ -63,6 +64,7 @@ def test_a_commands_leak_fails_only_when_asked(repo, keys, code):
     assert result["metrics"]["leaked_bytes"]["head"] == 22 * MIB
 
 
+@pytest.mark.slow
 @pytest.mark.once
 @pytest.mark.parametrize("base, verdict", [("", "regressed"), ("-DLEAKED=1", "inherited")])
 def test_a_page_leaked_per_iteration_fails_unless_the_base_leaks_it(repo, base, verdict):
@@ -70,6 +72,7 @@ def test_a_page_leaked_per_iteration_fails_unless_the_base_leaks_it(repo, base, 
     assert result["metrics"]["leaked_bytes"]["verdict"] == verdict
 
 
+@pytest.mark.slow
 @pytest.mark.once
 def test_a_rare_leak_is_not_inherited_from_a_smaller_one(repo):
     result = library(repo, "heap/leak", "-DLEAKED=1", "-DLEAKED=1 -DRARELY_LEAKED=1000000", 1)
@@ -91,18 +94,21 @@ def test_a_cache_is_not_a_leak(repo):
 EXACT = "thresholds: {metrics: {allocations: 0%}}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("extra, verdict", [(0, "unchanged"), (1, "regressed")])
 def test_one_more_allocation_is_caught_in_a_command(repo, extra, verdict):
     result = command(repo, "churn", 100_000, f" {100_000 + extra}", extra, EXACT)
     assert result["metrics"]["allocations"]["verdict"] == verdict
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("extra, verdict", [(0, "unchanged"), (1, "regressed")])
 def test_one_more_allocation_is_caught_in_a_library_benchmark(repo, extra, verdict):
     result = library(repo, "blocks", "", f"-DBLOCKS={100 + extra}", extra, EXACT)
     assert finding(result, "allocations") == (101, 101 + extra, verdict)
 
 
+@pytest.mark.slow
 @pytest.mark.once
 @pytest.mark.parametrize("flag, cause", [("-static", "statically linked"),
                                          ("-fsanitize=address", "sanitizer")])

@@ -3,7 +3,7 @@ import pytest
 
 from scratch import by_name
 
-pytestmark = pytest.mark.once
+pytestmark = [pytest.mark.slow, pytest.mark.once]
 
 PROGRAM = """
 __asm__(".text; .p2align 6; .skip {shift}");

@@ -68,6 +68,7 @@ def test_wider_codes_count_from_the_next_change(repo):
     assert by_name(check(repo))["x"]["message"] == "its command changed"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("base, head, words", [
     ("seq 3", "seq 2; echo 4", "in line 3 head has `4`, and the base `3`"),
     ("seq 3", "true", "head has nothing more"),

@@ -12,6 +12,8 @@ import pipeline_machine as machine
 import pipeline_numpy as twin
 from scratch import BUILD, environment
 
+pytestmark = pytest.mark.slow
+
 EVERY_OP = """
     read_mem 3
     push 18446744073709551615

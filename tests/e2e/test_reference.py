@@ -43,6 +43,7 @@ def test_the_manual_has_every_command_and_exactly_the_options():
     assert {option for command in commands() for option in options(command)} <= set(table)
 
 
+@pytest.mark.slow
 def test_the_manual_formats_without_warnings(folder):
     assert not folder.run("groff", "-man", "-ww", "-z", ROOT / "docs/benchgate.1").stderr
 
@@ -134,6 +135,7 @@ cat ~/found
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shell, script", [("bash", BASH), ("zsh", ZSH)], ids=["bash", "zsh"])
 def test_completion(repo, shell, script):
     def complete(*words):

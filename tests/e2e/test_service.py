@@ -95,6 +95,7 @@ def test_every_command_gets_the_port_and_they_run_in_order(folder):
     assert len(set(ports)) == 1 and int(ports[0]) > 1023
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("results", [True, False])
 @pytest.mark.parametrize("work, metric", [
     ("kept.append(b'x' * (4 << 20))", "service_peak_rss"), ("spin(0.05)", "service_cpu_time"),
@@ -125,6 +126,7 @@ def test_a_server_may_log_as_much_as_it_likes(repo):
     assert "api/a" in by_name(repo.json("run", "--runs", "2"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keys, head, words", [
     ("", {"start": "sys.exit('last words')"}, "exited with status 1"),
     ("", {"start": "print('last words'); sys.exit()"}, "has ended"),
@@ -141,6 +143,7 @@ def test_a_server_that_dies_or_is_never_ready_is_an_error_with_its_log(repo, key
     assert "last words" in result["output"] and not survivors(repo)
 
 
+@pytest.mark.slow
 def test_a_bases_server_that_dies_once_is_started_again(repo):
     begin(repo, work="kept.append(1); len(kept) == 3 and first_time('died') and sys.exit(1)")
     serve(repo)
@@ -148,6 +151,7 @@ def test_a_bases_server_that_dies_once_is_started_again(repo):
     assert verdicts(check(repo, code=1)) == {"api/a": "regressed"}
 
 
+@pytest.mark.slow
 def test_one_unlucky_server_fails_nothing(repo):
     begin(repo, "advisory: [service_cpu_time]")
     serve(repo, start="first_time('unlucky') and kept.append(b'x' * (50 << 20))")
@@ -175,6 +179,7 @@ def test_a_change_cannot_drop_its_service_unnoticed(repo):
     assert result["metrics"]["service_peak_rss"]["verdict"] == "missing"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_server_that_ignores_signals_is_ended_when_the_check_is(repo, stop):
     begin(repo, start="import signal; signal.signal(signal.SIGTERM, signal.SIG_IGN)",

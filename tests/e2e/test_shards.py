@@ -39,6 +39,7 @@ def timeless(report):
     return report
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [3, 7])
 @pytest.mark.parametrize("change, options, code", [
     ("true", (), 0),

@@ -112,6 +112,7 @@ def test_each_row_of_google_benchmark_gets_its_own_verdict(repo, old):
     assert not any("peak_rss" in result["metrics"] for result in report["results"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("times, verdict", [([2e6, 1e6], "unchanged"),
                                             ([1.07e6, 1.3e6], "regressed")])
 def test_longer_slices_have_the_last_word(repo, times, verdict):
@@ -121,6 +122,7 @@ def test_longer_slices_have_the_last_word(repo, times, verdict):
     assert verdicts(report) == {"h/a": verdict}
 
 
+@pytest.mark.slow
 @pytest.mark.once
 @pytest.mark.parametrize("other, rounds", [(1e6, 80), (2e6, 57)])
 def test_overtime_ends_once_another_row_has_failed(repo, other, rounds):
@@ -131,6 +133,7 @@ def test_overtime_ends_once_another_row_has_failed(repo, other, rounds):
     assert by_name(report)["h/on_the_line"]["metrics"]["time"]["runs"] == rounds
 
 
+@pytest.mark.slow
 @pytest.mark.once
 @pytest.mark.parametrize("confirmed, rounds", [(1e6, 80), (2e6, 57)])
 def test_overtime_waits_until_another_row_is_confirmed_or_cleared(repo, confirmed, rounds):
@@ -143,6 +146,7 @@ def test_overtime_waits_until_another_row_is_confirmed_or_cleared(repo, confirme
     assert found["h/on_the_line"]["metrics"]["time"]["runs"] == rounds
 
 
+@pytest.mark.slow
 def test_a_row_that_is_skipped_alone_leaves_the_others_in_slices(repo):
     start(repo, GBENCH, RUN_GBENCH, {"a": [1e6, 1e6]})
     set_rows(repo, {"a": [1e6, 1e6], "skips": None})
@@ -150,12 +154,14 @@ def test_a_row_that_is_skipped_alone_leaves_the_others_in_slices(repo):
     assert "then skips" in notes(report) and "as written" not in notes(report)
 
 
+@pytest.mark.slow
 def test_a_new_budget_on_rss_does_not_blame_its_change(repo):
     start(repo, GBENCH, RUN_GBENCH, {"a": 1e9, "b": 1e9})
     repo.write("suites/core.yaml", "budget: {peak_rss: 1KiB}\n" + repo.read("suites/core.yaml"))
     assert set(verdicts(repo.json("check", "--runs", "5")).values()) == {"inherited"}
 
 
+@pytest.mark.slow
 def test_only_undecided_rows_are_run_again(repo):
     noisy = GBENCH.replace("    return time", """
     if name == "noisy":
@@ -170,6 +176,7 @@ def test_only_undecided_rows_are_run_again(repo):
     assert len(by_name(report)["h/noisy"]["notes"]) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("once", [2e7, 2e8])
 def test_a_slice_grows_until_a_cold_start_no_longer_shows(repo, once):
     cold = GBENCH.replace("    return time", f"    return time + {once} / int(size[:-1])")
@@ -177,6 +184,7 @@ def test_a_slice_grows_until_a_cold_start_no_longer_shows(repo, once):
     assert by_name(repo.json("check", "--runs", "1"))["h/a"]["metrics"]["time"]["head"] < 2e4
 
 
+@pytest.mark.slow
 def test_one_unlucky_slice_does_not_make_all_longer(repo):
     start(repo, GBENCH, RUN_GBENCH, {"a": [1e6, 1e6]})
     repo.write("harness", GBENCH.replace("    return time", """
@@ -189,6 +197,7 @@ def test_one_unlucky_slice_does_not_make_all_longer(repo):
     assert "--benchmark_min_time=4x" in calls(repo)[-1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("glob", ["h/a2", "*2", "h/*2"])
 def test_the_users_filter_is_kept_and_ours_reaches_the_harness(repo, glob):
     start(repo, GBENCH, RUN_GBENCH + " --benchmark_filter=^a$NOTHING",
@@ -199,6 +208,7 @@ def test_the_users_filter_is_kept_and_ours_reaches_the_harness(repo, glob):
     assert "a1" not in words(repo)
 
 
+@pytest.mark.slow
 def test_a_count_that_the_user_fixed_is_kept(repo):
     start(repo, GBENCH, RUN_GBENCH + " --benchmark_min_time=7x", {"a": 1e3})
     repo.gate("check", "--runs", "2")
@@ -229,6 +239,7 @@ def test_some_commands_never_drive(repo, keys, command):
     assert {tuple(call) for call in calls(repo)} == {("--benchmark_format=json",)}
 
 
+@pytest.mark.slow
 def test_accept_records_whole_runs(repo):
     start(repo, GBENCH, RUN_GBENCH, {"a": [1e6, 1e6]})
     set_rows(repo, {"a": 2e6})
@@ -237,6 +248,7 @@ def test_accept_records_whole_runs(repo):
     assert list(repo.path.glob("baselines/core/linux*.json"))
 
 
+@pytest.mark.slow
 def test_a_base_that_cannot_be_driven_decides_for_both(repo):
     start(repo, GBENCH, RUN_GBENCH + " | cat", {"a": 1})
     repo.write("suites/core.yaml", repo.read("suites/core.yaml").replace(" | cat", ""))
@@ -251,6 +263,7 @@ def test_a_harness_process_has_one_rss(repo):
     assert ["peak_rss" in each["metrics"] for each in results] == [True, False]
 
 
+@pytest.mark.slow
 def test_a_budget_on_rss_is_still_checked_for_every_row(repo):
     start(repo, GBENCH, RUN_GBENCH, {"a": 1e9, "b": 1e9}, keys="budget: {peak_rss: 64GiB}")
     report = repo.json("check", "--runs", "2")
@@ -264,6 +277,7 @@ def shard(repo, index, **options):
     return json.loads(report.read_text())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("run, sizes", [(RUN_GBENCH, [3, 2, 1]),
                                         (RUN_GBENCH + " | cat", [6, 0, 0])])
 def test_shards_share_a_harness_out(repo, run, sizes):
@@ -275,6 +289,7 @@ def test_shards_share_a_harness_out(repo, run, sizes):
         verdicts(repo.json("check", "--no-explain", "--runs", "5", code=1)).items())
 
 
+@pytest.mark.slow
 def test_shards_that_list_other_rows_do_not_merge(repo):
     start(repo, GBENCH, RUN_GBENCH, dict.fromkeys("abcd", 1e9))
     shard(repo, 1), shard(repo, 2)
@@ -294,6 +309,7 @@ def go_module(repo):
     return repo
 
 
+@pytest.mark.slow
 def test_go_test_builds_once_and_keeps_its_names(go_module):
     written = [each["name"] for each in go_module.json("run", "--runs", "1")["benchmarks"]]
     (go_module.home / "calls").unlink()
@@ -305,6 +321,7 @@ def test_go_test_builds_once_and_keeps_its_names(go_module):
     assert (go_module.home / "calls").read_text().count("go test") == 2
 
 
+@pytest.mark.slow
 def test_a_quick_row_that_go_runs_in_parallel_gets_a_time_in_both_arms(repo):
     rows = {"BenchmarkQuickParallel": 10, "BenchmarkSlowParallel": 1e6, "BenchmarkSerial": 10}
     start(repo, GO_BINARY, "./harness -test.bench=.", rows, "go")
@@ -320,6 +337,7 @@ if "-test.trace" in flags:
         assert all(re.fullmatch(f"-test.benchtime={size}", each) for each in last), last
 
 
+@pytest.mark.slow
 def test_the_printed_command_runs_one_row_on_any_machine(go_module):
     set_rows(go_module, {"BenchmarkSort/n-1": 2e9, "BenchmarkSort/n": 1e9, "BenchmarkBoth": 1e9},
              "a")
@@ -332,6 +350,7 @@ def test_the_printed_command_runs_one_row_on_any_machine(go_module):
                if "test.bench=" in word)
 
 
+@pytest.mark.slow
 def test_a_benchmark_that_moves_to_another_package_is_compared(go_module):
     set_rows(go_module, {"BenchmarkBoth": 1e9}, "a")
     set_rows(go_module, {"BenchmarkBoth": 1e9, "BenchmarkSort/n": 2e9}, "b")
@@ -340,6 +359,7 @@ def test_a_benchmark_that_moves_to_another_package_is_compared(go_module):
     assert found["h/BenchmarkSort/n-1-8"] == "missing"
 
 
+@pytest.mark.slow
 def test_on_one_cpu_a_number_that_ends_a_name_is_its_own(repo):
     start(repo, GO_BINARY, "./harness -test.bench=.", {"BenchmarkFill/size-32": 1e9}, "go")
     set_rows(repo, {"BenchmarkFill/size-64": 2e9})
@@ -363,6 +383,9 @@ def test_slices_leave_no_files_behind(go_module, tmp_path):
     assert not list((tmp_path / "tmp").iterdir())
 
 
+@pytest.mark.slow
+@pytest.mark.slow
+@pytest.mark.slow
 PYTEST = "/usr/bin/python3 -m pytest -p no:cacheprovider --benchmark-only --benchmark-json out.json"
 TESTS = """
 import os, time, pytest
@@ -391,6 +414,7 @@ def test_skips(benchmark):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.once
 @pytest.mark.parametrize("run", [PYTEST, "sh bench.sh"])
 def test_one_pytest_process_serves_all_rows(repo, run):
@@ -409,6 +433,7 @@ def test_one_pytest_process_serves_all_rows(repo, run):
     assert all(len(path.read_text().split()) <= 6 for path in repo.home.glob("started*"))
 
 
+@pytest.mark.slow
 @pytest.mark.once
 def test_pytest_rows_whose_names_hold_addresses_are_found_again(repo):
     repo.write("test_x.py", """
@@ -424,6 +449,7 @@ def test_pytest_rows_whose_names_hold_addresses_are_found_again(repo):
     assert all("ratio" in each["metrics"]["time"] for each in report["results"])
 
 
+@pytest.mark.slow
 @pytest.mark.once
 @pytest.mark.parametrize("run, verdict", [(PYTEST, "error"),
                                           (f"{PYTEST} test_x.py; {PYTEST} test_x.py",

@@ -20,6 +20,7 @@ def ratios(report):
             for name, each in by_name(report).items() if each["metrics"]}
 
 
+@pytest.mark.slow
 def test_catch2_runs_the_undecided_tests_in_one_process_and_confirms_them_together(suite):
     tests = {"a, [b]*": [["x", 1000], ["y", 1000]], "plain": [], "-c": [["x", 1000], ["x", 1000]]}
     suite.program("tests", "catch2", tests)
@@ -41,6 +42,7 @@ def test_catch2_takes_few_samples_of_a_test_that_is_slow(suite):
     assert suite.values("tests", "--benchmark-samples") == [1, 10]
 
 
+@pytest.mark.slow
 def test_a_catch2_loop_of_another_length_is_not_guessed_at(suite):
     suite.program("tests", "catch2", {"t": [["x", 100], ["x", 900], ["y", 100]]})
     suite.branch(CATCH2, "catch2")
@@ -98,6 +100,7 @@ def asv_project(suite, options):
     suite.repo.write("src/work.py", "SECONDS = 0.01")
 
 
+@pytest.mark.slow
 @pytest.mark.once
 def test_one_asv_process_serves_all_rows_on_its_own_arms_code(suite):
     asv_project(suite, "--python=same")
@@ -110,12 +113,14 @@ def test_one_asv_process_serves_all_rows_on_its_own_arms_code(suite):
     assert len((suite.repo.home / "caches").read_text().split()) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.once
 def test_asvs_own_filter_is_kept(suite):
     asv_project(suite, "--python=same --bench \"0.5, 'a'\"")
     assert list(by_name(suite.check())) == ["b/text.time_spin(0.5, a)"]
 
 
+@pytest.mark.slow
 def test_asv_that_builds_its_own_environments_is_run_as_written(suite):
     asv_project(suite, "")
     assert "a commit of its own choosing" in suite.obstacle()
@@ -139,6 +144,7 @@ export const tasks = [
 """
 
 
+@pytest.mark.slow
 @pytest.mark.once
 def test_one_vitest_process_serves_all_rows(suite):
     package = suite.repo.home / "vitest"

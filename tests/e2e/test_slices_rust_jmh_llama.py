@@ -83,6 +83,7 @@ def workspace(suite, **programs):
         suite.program(f"{name}/{name}", imitation, {"rows": rows})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keys", [{}, {"output": "target/criterion"}], ids=["text", "folder"])
 def test_cargo_is_asked_once_and_a_slowdown_is_confirmed(suite, keys):
     workspace(suite, lib=("libtest", [["unit", 5]]), one=("criterion", [["sum (a+b)", 100]]),
@@ -95,6 +96,7 @@ def test_cargo_is_asked_once_and_a_slowdown_is_confirmed(suite, keys):
     assert suite.values("two", "--measurement-time")[-1] > 0.03
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("own", ["--quick --save-baseline=mine sort", "sort --noplot --sample-size "
                                  "50 --measurement-time 3 --nresamples=1001", "--exact sort"])
 def test_criterions_own_flags_are_replaced_and_its_filter_kept(suite, own):
@@ -104,6 +106,7 @@ def test_criterions_own_flags_are_replaced_and_its_filter_kept(suite, own):
     assert suite.calls("micro", "^(sort)$") and not suite.calls("micro", "mine")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keys", [{}, {"output": "target/criterion"}], ids=["text", "folder"])
 def test_long_and_repeated_criterion_names(suite, keys):
     long = "x" * 100
@@ -122,6 +125,7 @@ def test_old_criterion_gets_whole_seconds(suite):
     assert suite.calls("micro", "--warm-up-time 1 --measurement-time 1 ^(a)$")
 
 
+@pytest.mark.slow
 def test_criterion_may_print_as_libtest_does(suite):
     workspace(suite, one=("criterion", [["a", 100], ["b", 100]]))
     suite.branch("./cargo bench -- --output-format bencher", "libtest")
@@ -129,6 +133,7 @@ def test_criterion_may_print_as_libtest_does(suite):
     assert suite.calls("one", "--measurement-time 0.01 ^(")
 
 
+@pytest.mark.slow
 def test_cargo_with_a_runner_of_its_own(suite):
     workspace(suite, one=("criterion", [["a", 100]]))
     suite.script("cargo", {"programs": ["one/one"], "has_runner": True})
@@ -136,6 +141,7 @@ def test_cargo_with_a_runner_of_its_own(suite):
     assert "`runner` of your own" in suite.obstacle()
 
 
+@pytest.mark.slow
 def test_results_of_an_unknown_program_are_not_lost(suite):
     workspace(suite, one=("criterion", [["a", 100]]), odd=("criterion", []))
     suite.repo.write("odd/odd", "#!/bin/sh\necho \"odd$* time: [1 ns 1 ns 1 ns]\"", executable=True)
@@ -144,12 +150,14 @@ def test_results_of_an_unknown_program_are_not_lost(suite):
     assert set(by_name(suite.check())) == {"b/a", "b/odd--bench"}
 
 
+@pytest.mark.slow
 def test_a_part_of_criterions_folder(suite):
     suite.program("micro", "criterion", {"rows": [["a", 100], ["b", 100]]})
     suite.branch("./micro --bench", "criterion", output="target/criterion/a")
     assert "whole folder" in suite.obstacle()
 
 
+@pytest.mark.slow
 def test_libtest_runs_one_benchmark_at_a_time(suite):
     rows = [["t::sum", 100], ["t::sum_all", 100], ["t::slow", 100], ["t::off", None], ["u", 100]]
     workspace(suite, one=("libtest", rows), two=("libtest", [["t::sum", 100]]))
@@ -162,6 +170,7 @@ def test_libtest_runs_one_benchmark_at_a_time(suite):
         {" --bench --exact t::sum "}
 
 
+@pytest.mark.slow
 def test_rows_of_one_name_are_paired_by_their_target(suite):
     workspace(suite, one=("libtest", [["parse", 900]]), two=("libtest", [["parse", 100]]))
     suite.branch("./cargo bench", "libtest")
@@ -182,6 +191,7 @@ def test_rows_of_one_name_in_one_program_are_not_guessed_at(suite):
 JMH = "./java -Xmx1g -jar b.jar -rf json -rff out.json"
 
 
+@pytest.mark.slow
 def test_jmh_runs_one_mode_and_value_in_one_fork(suite):
     script = {"p.A.sum": {"time": 100, "threads": 2, "params": {"size": ["1"], "mode": ["a/b"]}},
               "p.A.first": {"time": 100, "modes": ["avgt", "ss"]}, "p.B.other": {"time": 100}}
@@ -204,6 +214,7 @@ def test_jmh_keeps_shorter_times_and_values_that_it_cannot_pick(suite):
     assert not suite.calls("java", "list=1")
 
 
+@pytest.mark.slow
 def test_a_filter_narrows_jmhs_listing(suite):
     suite.program("java", "java", {"p.A.sum": {"time": 100}, "p.A.sums": {"throws": True}})
     suite.branch(JMH, "jmh", output="out.json")
@@ -211,6 +222,7 @@ def test_a_filter_narrows_jmhs_listing(suite):
     assert "any that throws" in suite.obstacle()
 
 
+@pytest.mark.slow
 def test_llama_bench_runs_one_value_of_each_option(suite):
     suite.program("llama-bench", "llama_bench", {"pp": 1e8, "tg": 1e8})
     suite.branch("./llama-bench -m models/a.gguf -p 8 -n 4 -pg 8,4 -t 1,2 -r 3 -o json",
@@ -222,6 +234,7 @@ def test_llama_bench_runs_one_value_of_each_option(suite):
         assert suite.calls("llama-bench", f" -m models/a.gguf -o json {picks} -r 1 ")
 
 
+@pytest.mark.slow
 def test_llama_bench_picks_models_and_switches(suite):
     suite.program("llama-bench", "llama_bench", {"pp": 1e8, "tg": 1e8})
     suite.branch("./llama-bench -m x/a.gguf,y/b.gguf -n 0 -fa 0 -fa 1", "llama-bench")

@@ -2,10 +2,13 @@
 import subprocess
 
 import numpy as np
+import pytest
 from pytest import approx
 from scipy import stats
 
 from scratch import BUILD
+
+pytestmark = pytest.mark.slow
 
 
 def ask(function, questions):

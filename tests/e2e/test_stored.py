@@ -27,6 +27,7 @@ def slowed(gated):
     return gated
 
 
+@pytest.mark.slow
 def test_a_slower_command_fails_with_junit(repo):
     repo.write("suites/core.yaml", "benchmarks: [{name: nap, run: sh nap}]")
     repo.write("nap", "sleep 0.001")

@@ -39,6 +39,7 @@ def ratio(report):
     return by_name(report)["x"]["metrics"]["time"]["ratio"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("work", [
     SPIN, SPIN + "; open('own-file', 'w')",
     "other = threading.Timer(0, int); other.start(); other.join(); " + SPIN,
@@ -51,6 +52,7 @@ def test_a_long_command_takes_turns(repo, work):
     assert max(resumptions(repo)) > 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("work, keys", [
     ("spin(0.01)", ""),
     (SPIN, "pairing: sequential"),
@@ -70,6 +72,7 @@ def test_in_doubt_the_arms_run_one_after_the_other(repo, work, keys):
     assert max(resumptions(repo)) == 0
 
 
+@pytest.mark.slow
 def test_a_file_written_through_a_link_is_shared(repo):
     repo.write(".gitignore", "data\n")
     repo.write("data/file", "")
@@ -78,6 +81,7 @@ def test_a_file_written_through_a_link_is_shared(repo):
     assert max(resumptions(repo)) == 0
 
 
+@pytest.mark.slow
 def test_turns_do_not_hide_added_sleeps(repo):
     start(repo, "for _ in range(50): spin(0.008)",
           "for _ in range(50): spin(0.008); time.sleep(0.005)")
@@ -85,17 +89,21 @@ def test_turns_do_not_hide_added_sleeps(repo):
     assert max(resumptions(repo)) > 5
 
 
+@pytest.mark.slow
 def test_a_command_that_fails_in_turns_is_run_without_them(repo):
-    start(repo, SPIN + "; assert not resumed")
-    assert ratio(repo.json("check", "--runs", "1")) > 0
+    start(repo, SPIN + "; resumed and (open('failed', 'w'), exit(1))")
+    result = by_name(repo.json("check", "--runs", "1"))["x"]
+    assert (repo.path / "failed").exists() and result["metrics"]["time"]["runs"] == 1
 
 
+@pytest.mark.slow
 def test_a_command_that_follows_the_clock_is_run_without_turns(repo):
     # As a loop that ends at a set time would, it does far less when it is stopped.
     start(repo, "spin(0.1); spin(0 if resumed else 0.4)")
     assert by_name(repo.json("check", "--runs", "1"))["x"]["metrics"]["time"]["head"] > 0.45e9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["check", "doctor"])
 def test_threads_without_a_spare_core_are_noted(repo, command):
     start(repo, "children = os.fork(), os.fork(); spin(0.2); children[1] and os.wait(); "
@@ -105,25 +113,27 @@ def test_threads_without_a_spare_core_are_noted(repo, command):
     assert "parallelism was not judged" in done.stdout, done.stdout
 
 
+@pytest.mark.slow
 def test_neighbours_do_not_add_to_the_time_of_threads(repo):
-    # Two processes share one core, so their time is their CPU time. Neighbours would double it.
+    # Two processes share one core, so their time is their CPU time. Neighbours make it tenfold.
     core = min(os.sched_getaffinity(0))
-    start(repo, f"os.sched_setaffinity(0, [{core}]); child = os.fork(); spin(0.2); "
+    start(repo, f"os.sched_setaffinity(0, [{core}]); child = os.fork(); spin(0.11); "
                 "os.wait() if child else os._exit(0)")
     neighbours = [subprocess.Popen(["taskset", "-c", str(core), "sh", "-c", "while :; do :; done"])
-                  for _ in range(4)]
+                  for _ in range(18)]
     try:
-        metrics = by_name(repo.json("check", "--runs", "3"))["x"]["metrics"]
+        metrics = by_name(repo.json("check", "--runs", "1"))["x"]["metrics"]
     finally:
         for neighbour in neighbours:
             neighbour.kill()
             neighbour.wait()
     assert max(resumptions(repo)) > 5
-    assert 0.75 < metrics["time"]["head"] / metrics["cpu_time"]["head"] < 1.6
+    assert 0.75 < metrics["time"]["head"] / metrics["cpu_time"]["head"] < 4
 
 
 def test_observing_does_not_get_in_a_debuggers_way(repo):
     start(repo, "import ctypes; child = os.fork(); "
                 "child or os._exit(ctypes.CDLL(None).ptrace(0, 0, 0, 0)); "
                 "assert os.wait()[1] == 0")
-    assert ratio(repo.json("check", "--runs", "1")) > 0
+    assert by_name(repo.json("check", "--runs", "1"))["x"]["metrics"]["time"]["runs"] == 1
+    assert len(resumptions(repo)) >= 2  # The observed warm-up got to its end too.

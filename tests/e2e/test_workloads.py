@@ -16,6 +16,7 @@ RESULTS = {
 WITHOUT_OPENBLAS = ["graph_build/50_ops", "graph_build/100_ops", "validate_32_candidates"]
 
 
+@pytest.mark.slow
 @pytest.mark.once
 @pytest.mark.parametrize("suite", RESULTS)
 def test_a_suite_reports_its_benchmarks(folder, suite):
@@ -55,6 +56,7 @@ PLAIN_BLAS = """
 """
 
 
+@pytest.mark.slow
 @pytest.mark.once
 @pytest.mark.parametrize("program, name", [
     ("matmul", "matrix_multiply_100x100"), ("pipeline", "gnn_encoder_100_nodes"),
@@ -68,6 +70,7 @@ def test_our_own_code_allocates_nothing_while_it_is_timed(folder, program, name)
     assert by_name(json.loads(done.stdout))[name]["metrics"]["allocations"]["value"] == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("program, name", [
     ("matmul", "matrix_multiply_100x100"), ("pipeline", "graph_build/50_ops"),
     ("pipeline", "validate_32_candidates"), ("pipeline", "end_to_end_20ops_k8")])
@@ -118,6 +121,7 @@ def scripted_gate(folder, code=1, cause="decode", encode="unchanged", callee="cb
     """, executable=True)
 
 
+@pytest.mark.slow
 @pytest.mark.once
 @pytest.mark.parametrize("outcome, complaint", [
     ({}, None), ({"code": 0}, "exited 0"), ({"code": 2}, "exited 2"),
