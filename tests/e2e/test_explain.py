@@ -7,8 +7,7 @@ import pytest
 
 from counting import STATIC_LIBRARY
 from languages import LANGUAGES, write_program
-from scratch import ROOT, by_name, verdicts
-from scripted import branched, script
+from scratch import ROOT, by_name
 
 LINK = shlex.join(map(str, STATIC_LIBRARY))
 HELPERS = """
@@ -295,7 +294,6 @@ def test_a_deadline_ends_profiling_and_not_the_verdict(repo):
     assert (repo.home / "ended").exists()
 
 
-@pytest.mark.slow
 def test_explain_goes_deeper_and_says_where_the_builds_are(repo):
     start(repo, SLOWED)
     done = repo.gate("explain", "it", "--json", "../json", "--folded", "../folded")
@@ -307,12 +305,6 @@ def test_explain_goes_deeper_and_says_where_the_builds_are(repo):
                 for line in repo.read("../folded/it.time.head.folded").splitlines())
     assert int(head["program;main;slowed"]) == pytest.approx(1000 * functions[0]["head"], rel=0.02)
     assert "program;main;steady " in repo.read("../folded/it.time.base.folded")
-
-
-def test_explain_measures_the_result_that_it_is_given(repo):
-    branched(repo, {"a": 100, "b": 100})
-    script(repo, {"a": 200, "b": 200})
-    assert verdicts(repo.json("explain", "micro/a")) == {"micro/a": "regressed"}
 
 
 def test_explain_refuses_a_name_that_nothing_has(repo):

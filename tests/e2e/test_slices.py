@@ -383,9 +383,6 @@ def test_slices_leave_no_files_behind(go_module, tmp_path):
     assert not list((tmp_path / "tmp").iterdir())
 
 
-@pytest.mark.slow
-@pytest.mark.slow
-@pytest.mark.slow
 PYTEST = "/usr/bin/python3 -m pytest -p no:cacheprovider --benchmark-only --benchmark-json out.json"
 TESTS = """
 import os, time, pytest
