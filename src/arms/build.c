@@ -106,7 +106,8 @@ static const char *variables_stamp(const builder *b)
 static bool is_reusable(bg_strings *changed, const builder *b)
 {
     bg_slot *slot = &b->out->slot;
-    return slot->finished && bg_slot_restore(changed, slot, b->out->checkout.working_tree) &&
+    return slot->finished &&
+           bg_slot_restore(changed, slot, b->out->checkout.working_tree, &b->session->host) &&
            bg_strings_have(bg_slot_recall(slot, "links"), b->links_stamp) &&
            bg_strings_have(bg_slot_recall(slot, "variables"), variables_stamp(b)) &&
            !bg_checkout_is_outdated(slot, b->session);
@@ -122,7 +123,20 @@ static int run_build(const builder *b)
     return 0;
 }
 
-/* A copy of the working tree is a commit's checkout, with the files that differ from it replaced.
+typedef struct {
+    const builder *b;
+    bg_strings paths;
+} copying;
+
+static int copy_files(bg_strings *nothing, bg_arena *arena, void *context, bg_error *err)
+{
+    (void)nothing;
+    const copying *c = context;
+    const bg_checkout *checkout = &c->b->out->checkout;
+    return bg_copy_changes(arena, c->paths, checkout->working_tree, checkout->tree, err);
+}
+
+/* A copy of the working tree is a commit's checkout, in which the files that differ are replaced.
  */
 static int copy_changes(const builder *b, bg_strings paths)
 {
@@ -135,7 +149,8 @@ static int copy_changes(const builder *b, bg_strings paths)
         if (!bg_exists(bg_path(slot->arena, slot->tree, *path)))
             bg_slot_remember(slot, BG_UNTRACKED, *path);
     }
-    return bg_copy_changes(slot->arena, paths, b->out->checkout.working_tree, slot->tree, b->err);
+    bg_chore chore = {copy_files, .context = &(copying){b, paths}};
+    return bg_host_do(&(bg_strings){0}, slot->arena, &b->session->host, chore, b->err);
 }
 
 static bool is_linked(const builder *b, const char *path)
@@ -179,6 +194,13 @@ static int add_file(const builder *b)
                 : 0;
 }
 
+static int finish(const builder *b)
+{
+    bg_slot *slot = &b->out->slot;
+    return bg_slot_take_stock(slot, &b->session->host, b->err) < 0 ? -1
+                                                                   : bg_slot_finish(slot, b->err);
+}
+
 static int build_afresh(const builder *b)
 {
     bg_build *out = b->out;
@@ -193,6 +215,9 @@ static int build_afresh(const builder *b)
         bg_links_make(out->links, arena, b->root, b->err) < 0)
         return -1;
     slot->inventory = bg_take_inventory(slot->arena, slot->tree, NULL);
+    BG_EACH(const char *, link, out->links.paths)
+        bg_slot_remember(slot, BG_UNTRACKED,
+                         bg_path_within(bg_path(arena, b->root, *link), slot->tree));
     out->afresh = true;
     if (run_build(b) < 0)
         return -1;
@@ -206,25 +231,26 @@ static int build_afresh(const builder *b)
     bg_slot_remember(slot, "links", b->links_stamp);
     bg_slot_remember(slot, "variables", variables_stamp(b));
     remember_endings(slot, out->endings);
-    bg_slot_take_stock(slot);
-    return bg_slot_finish(slot, b->err);
+    return finish(b);
 }
 
-/* Adds the files in which a copy is behind the working tree. Fails if its commit is gone. */
-static int find_outdated(bg_strings *out, const builder *b)
+/* The other files in which a copy is behind the working tree. Fails if its commit is gone. */
+static int find_outdated(bg_strings *out, bg_arena *arena, void *context, bg_error *err)
 {
+    builder own = *(const builder *)context, *b = &own;
+    own.err = err;
     const bg_slot *slot = &b->out->slot;
     bg_repo *repo = b->session->project.repo;
-    const char *commit = bg_join(slot->arena, bg_slot_recall(slot, "commit"), "");
+    const char *commit = bg_join(arena, bg_slot_recall(slot, "commit"), "");
     bg_strings candidates[] = {bg_slot_recall(slot, BG_COPIED), {0}, {0}};
     if (find_changes(&candidates[1], b, commit) < 0 ||
-        bg_repo_changes(&candidates[2], repo, commit, bg_repo_head(repo), b->err) < 0)
+        bg_repo_changes(&candidates[2], repo, commit, bg_repo_head(repo), err) < 0)
         return -1;
     for (size_t i = 0; i < BG_COUNT(candidates); i++)
         BG_EACH(const char *, path, candidates[i])
-            if (!bg_same_content(slot->arena, bg_path(slot->arena, bg_repo_root(repo), *path),
-                                 bg_path(slot->arena, slot->tree, *path)))
-                BG_PUSH(slot->arena, out, *path);
+            if (!bg_same_content(arena, bg_path(arena, bg_repo_root(repo), *path),
+                                 bg_path(arena, slot->tree, *path)))
+                BG_PUSH(arena, out, *path);
     return 0;
 }
 
@@ -264,8 +290,12 @@ static bool made_anything(const bg_slot *slot)
 static int update_copy(const builder *b, bg_strings changes)
 {
     bg_build *out = b->out;
-    if (find_outdated(&changes, b) < 0)
+    bg_strings outdated;
+    bg_chore chore = {find_outdated, .context = (builder *)b};
+    if (bg_host_do(&outdated, out->slot.arena, &b->session->host, chore, b->err) < 0)
         return build_afresh(b);
+    BG_EACH(const char *, path, outdated)
+        BG_PUSH(out->slot.arena, &changes, *path);
     if (!changes.count)
         return 0;
     bg_build_need need = need_after(b, changes);
@@ -280,8 +310,7 @@ static int update_copy(const builder *b, bg_strings changes)
         (need == BG_NEEDS_PROOF && !made_anything(&out->slot)))
         return build_afresh(b);
     out->endings = clean;
-    bg_slot_take_stock(&out->slot);
-    return bg_slot_finish(&out->slot, b->err);
+    return finish(b);
 }
 
 static int open_cache(uint64_t *key, bg_build *out, bg_session *session,

@@ -95,6 +95,7 @@ int bg_check_out(bg_slot *slot, bg_session *session, const char *commit, bg_stri
 {
     bg_chore chore = {fill, .context = &(order){slot, session, commit, links}};
     slot->finished = false;
+    slot->inventory = (bg_inventory){0};
     return bg_host_do(&slot->manifest, slot->arena, &session->host, chore, err);
 }
 

@@ -1,5 +1,6 @@
 #include "cache/privacy.h"
 
+#include <ctype.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
@@ -14,9 +15,10 @@
 #include "util/secrets.h"
 
 /* More keys in the manifest. */
-#define LENT "lent"     /* a copied file's digest, a space and its path */
-#define LEAKED "leaked" /* the path of a product that holds a secret, or copies an untracked file \
-                         */
+#define LENT "lent" /* a copied file's digest, a space and its path */
+#define LEAKED                                                                         \
+    "leaked" /* the path of a product that holds a secret, or copies an untracked file \
+              */
 
 static const char *describe_loan(bg_arena *arena, const char *tree, const char *path)
 {
@@ -49,20 +51,32 @@ static const char *find_in_file(const char *path, bg_strings values)
 
 /* A slot's files after a build, by where they come from. The paths are absolute. */
 typedef struct {
-    bg_arena *arena;
     bg_strings committed, made;
     bg_strings secrets; /* that are still sought */
 } stock;
 
+/* Each secret, and how a URL would spell it. */
+static bg_strings sought_secrets(bg_arena *arena)
+{
+    bg_strings secrets = bg_secret_values(), sought = {0};
+    BG_EACH(const char *, value, secrets) {
+        bg_text encoded = {.arena = arena};
+        for (const unsigned char *at = (const unsigned char *)*value; *at; at++)
+            bg_text_addf(&encoded, isalnum(*at) || strchr("-._~", *at) ? "%c" : "%%%02X", *at);
+        bg_strings_add_once(arena, &sought, *value);
+        bg_strings_add_once(arena, &sought, encoded.data);
+    }
+    return sought;
+}
+
 static stock sort_out(bg_arena *arena, const bg_slot *slot, const bg_inventory *before)
 {
-    stock all = {.arena = arena};
-    bg_strings copied = bg_slot_recall(slot, BG_COPIED), secrets = bg_secret_values();
+    stock all = {.secrets = sought_secrets(arena)};
+    bg_strings copied = bg_slot_recall(slot, BG_COPIED);
     bg_map is_copied = {0};
     BG_EACH(const char *, path, copied)
         bg_map_put(arena, &is_copied, *path, 0);
-    BG_EACH(const char *, value, secrets)
-        BG_PUSH(arena, &all.secrets, *value);
+    BG_PUSH(arena, &all.made, bg_path(arena, slot->tree, ".git/config"));
     BG_EACH(const bg_stock, file, slot->inventory.files) {
         const bg_stock *old = bg_inventory_find(before, file->path);
         const char *place = bg_path(arena, slot->tree, file->path);
@@ -120,7 +134,8 @@ static void note_leaks(bg_slot *slot, const bg_inventory *before)
     bg_strings paths = bg_slot_recall(slot, BG_UNTRACKED);
     bg_map untracked = {0};
     BG_EACH(const char *, path, paths) {
-        const char *key = content_key(scratch, bg_path(scratch, slot->tree, *path));
+        const char *key =
+            content_key(scratch, bg_path_resolve(scratch, bg_path(scratch, slot->tree, *path)));
         if (key)
             bg_map_put(scratch, &untracked, key, 0);
     }
@@ -133,18 +148,36 @@ static void note_leaks(bg_slot *slot, const bg_inventory *before)
     bg_arena_free(scratch);
 }
 
-void bg_slot_take_stock(bg_slot *slot)
+/* The work of these chores grows with the size of the files. */
+typedef struct {
+    bg_slot *slot;
+    const bg_inventory *before;
+    const char *working_tree;
+} order;
+
+static int examine(bg_strings *manifest, bg_arena *arena, void *context, bg_error *err)
 {
-    bg_inventory before = slot->inventory;
-    slot->inventory = bg_take_inventory(slot->arena, slot->tree, &before);
+    (void)err;
+    const order *o = context;
+    bg_slot *slot = o->slot;
     bg_strings copied = bg_slot_recall(slot, BG_COPIED);
     bg_slot_forget(slot, LENT);
     BG_EACH(const char *, path, copied) {
         const bg_stock *file = bg_inventory_find(&slot->inventory, *path);
         if (file && !bg_equal(file->stamp, BG_FOLDER_STAMP))
-            bg_slot_remember(slot, LENT, describe_loan(slot->arena, slot->tree, *path));
+            bg_slot_remember(slot, LENT, describe_loan(arena, slot->tree, *path));
     }
-    note_leaks(slot, &before);
+    note_leaks(slot, o->before);
+    *manifest = slot->manifest;
+    return 0;
+}
+
+int bg_slot_take_stock(bg_slot *slot, const bg_host *host, bg_error *err)
+{
+    bg_inventory before = slot->inventory;
+    slot->inventory = bg_take_inventory(slot->arena, slot->tree, &before);
+    bg_chore chore = {examine, .context = &(order){slot, .before = &before}};
+    return bg_host_do(&slot->manifest, slot->arena, host, chore, err);
 }
 
 const char *bg_why_not_kept(const bg_slot *slot)
@@ -172,33 +205,70 @@ static bool remove_all(const bg_slot *slot, const char *key)
     return bg_remove_within(slot->arena, files, slot->tree, &stuck) == 0;
 }
 
-/* The private files go first, since a check that has been stopped may have no time for the rest. */
+/* A tree counts as untouched though these files have changed, so a benchmark may have done that. */
+static bool has_secret_in_bookkeeping(const bg_slot *slot)
+{
+    bg_strings secrets = sought_secrets(slot->arena);
+    BG_EACH(const bg_stock, file, slot->inventory.files)
+        if (secrets.count && bg_is_bookkeeping(file->path) &&
+            !bg_is_untouched(slot->arena, &slot->inventory, slot->tree, file->path) &&
+            find_in_file(bg_path(slot->arena, slot->tree, file->path), secrets))
+            return true;
+    return false;
+}
+
+/* Leaves only what is as it was checked out, which a stopped check may have no time to remove. */
+static void remove_all_that_was_made(const bg_slot *slot)
+{
+    bg_inventory now = bg_take_inventory(slot->arena, slot->tree, &slot->inventory);
+    bg_error stuck;
+    BG_EACH(const bg_stock, file, now.files)
+        if (file->built ||
+            !bg_equal(file->stamp, bg_inventory_find(&slot->inventory, file->path)->stamp))
+            bg_remove(bg_path(slot->arena, slot->tree, file->path), &stuck);
+    bg_remove(bg_path(slot->arena, slot->tree, ".git"), &stuck);
+    remove_all(slot, LEAKED);
+}
+
 void bg_slot_clean_out(bg_slot *slot)
 {
-    bool is_kept = slot->finished && !bg_why_not_kept(slot) &&
+    bool is_kept = slot->finished && !bg_why_not_kept(slot) && !has_secret_in_bookkeeping(slot) &&
                    bg_restore_tree(slot->arena, &slot->inventory, slot->tree);
+    if (!is_kept && slot->inventory.files.count)
+        remove_all_that_was_made(slot);
     remove_all(slot, BG_DECRYPTED);
-    remove_all(slot, LEAKED);
     slot->finished = remove_all(slot, BG_COPIED) && is_kept;
 }
 
-bool bg_slot_restore(bg_strings *changed, bg_slot *slot, const char *working_tree)
+static int lend_again(bg_strings *changed, bg_arena *arena, void *context, bg_error *err)
 {
-    bg_arena *arena = slot->arena;
-    bg_strings loans = bg_slot_recall(slot, LENT);
+    const order *o = context;
+    bg_strings loans = bg_slot_recall(o->slot, LENT);
     BG_EACH(const char *, loan, loans) {
         const char *space = strchr(*loan, ' '), *path = space ? space + 1 : "";
-        bg_stock *file = (bg_stock *)bg_inventory_find(&slot->inventory, path);
-        bg_error unreadable;
+        const bg_stock *file = bg_inventory_find(&o->slot->inventory, path);
         if (!file)
-            return false;
-        if (!bg_equal(*loan, describe_loan(arena, working_tree, path))) {
+            return bg_fail(err, "the inventory lacks %s", path);
+        if (!bg_equal(*loan, describe_loan(arena, o->working_tree, path)))
             BG_PUSH(arena, changed, path);
-            file->stamp = NULL;
-        } else if (bg_copy_changes(arena, (bg_strings){&path, 1, 0}, working_tree, slot->tree,
-                                   &unreadable) == 0) {
-            bg_restore_time(arena, file, slot->tree);
-        }
+        else if (bg_copy_changes(arena, (bg_strings){&path, 1, 0}, o->working_tree, o->slot->tree,
+                                 err) < 0)
+            return -1;
+        else
+            bg_restore_time(arena, file, o->slot->tree);
     }
-    return bg_restore_tree(arena, &slot->inventory, slot->tree);
+    return 0;
+}
+
+bool bg_slot_restore(bg_strings *changed, bg_slot *slot, const char *working_tree,
+                     const bg_host *host)
+{
+    bg_chore chore = {lend_again, .context = &(order){slot, .working_tree = working_tree}};
+    bg_error why; /* A build from nothing mends it, or meets it again. */
+    *changed = (bg_strings){0};
+    if (bg_slot_recall(slot, LENT).count && bg_host_do(changed, slot->arena, host, chore, &why) < 0)
+        return false;
+    BG_EACH(const char *, path, *changed)
+        ((bg_stock *)bg_inventory_find(&slot->inventory, *path))->stamp = NULL;
+    return bg_restore_tree(slot->arena, &slot->inventory, slot->tree);
 }

@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <math.h>
 
+#include "util/secrets.h"
+
 bg_measurement *bg_run_find(const bg_run *run, const char *name)
 {
     size_t at;
@@ -112,7 +114,8 @@ void bg_properties_write(bg_json *json, const char *key, bg_properties propertie
         return;
     bg_json_object(json, key, BG_JSON_INLINE);
     BG_EACH(const bg_property, property, properties)
-        (property->is_json ? bg_json_raw : bg_json_string)(json, property->key, property->value);
+        (property->is_json ? bg_json_raw : bg_json_string)(
+            json, bg_mask(json->out->arena, property->key), property->value);
     bg_json_end(json);
 }
 

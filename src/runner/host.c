@@ -14,8 +14,9 @@
 #include "util/file.h"
 #include "util/units.h"
 
-/* A check ends within 5 s of a stop, and the last half second is for its reports. */
-static const double GRACE = 4.5 * BG_SECOND;
+/* A check ends within 5 s of a stop. After the grace it tidies the cache, and writes its reports.
+ */
+static const double GRACE = 4 * BG_SECOND, TIME_FOR_CHORES = 0.7 * BG_SECOND;
 enum { PAUSE_MS = 20 };
 
 BG_EMBED(launcher_program, BG_BUILD "/obj/launcher")
@@ -123,7 +124,8 @@ static int read_answer(bg_text *out, int answer, const bg_host *host, bg_chore c
         if (bg_host_pause(host, answer)) {
             got = read(answer, chunk, sizeof chunk);
             bg_text_add_bytes(out, chunk, got > 0 ? (size_t)got : 0);
-        } else if ((!chore.cleans_up || bg_host_grace(host) <= 0) && bg_host_check(host, err) < 0) {
+        } else if ((!chore.cleans_up || bg_host_grace(host) < -TIME_FOR_CHORES) &&
+                   bg_host_check(host, err) < 0) {
             return -1;
         }
     }
@@ -136,6 +138,8 @@ static int read_answer(bg_text *out, int answer, const bg_host *host, bg_chore c
 int bg_host_do(bg_strings *out, bg_arena *arena, const bg_host *host, bg_chore chore, bg_error *err)
 {
     int ends[2];
+    if (!chore.cleans_up && bg_host_check(host, err) < 0)
+        return -1;
     if (pipe2(ends, O_CLOEXEC) < 0)
         return bg_cannot_start(errno, err);
     pid_t child = fork();

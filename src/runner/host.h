@@ -10,6 +10,7 @@
 typedef struct {
     bg_arena *arena;
     bg_strings paths;
+    bool incomplete; /* some command could not be watched to its end */
 } bg_writes;
 
 typedef struct {
@@ -42,7 +43,7 @@ typedef struct {
     /* It runs in a child process, so nothing but files and *out outlasts it. */
     int (*work)(bg_strings *out, bg_arena *arena, void *context, bg_error *err);
     void *context;
-    bool cleans_up; /* so it may go on for the grace */
+    bool cleans_up; /* so it may go on until a little after the grace */
 } bg_chore;
 
 /* Does the chore, and kills it if the host stops. */

@@ -44,27 +44,34 @@ bool bg_output_drain(bg_output *output, int fd, bool capture)
     return true;
 }
 
+/* The rest of a secret that was cut in two cannot be recognised, so as much as it could be goes. */
+static const char *after_cut(const char *text)
+{
+    enum { LONGEST_URL = 256 };
+    size_t word = strcspn(text, " \n"), size = word < LONGEST_URL ? word : LONGEST_URL;
+    bg_strings secrets = bg_secret_values();
+    BG_EACH(const char *, value, secrets)
+        size = strlen(*value) > size ? strlen(*value) : size;
+    return text + strnlen(text, size);
+}
+
 const char *bg_output_tail(const bg_output *output, bg_arena *arena)
 {
     enum { LINES = 20 };
-    char *text = bg_copy_bytes(arena, output->tail, output->tail_size);
+    char *raw = bg_copy_bytes(arena, output->tail, output->tail_size);
     size_t end = output->tail_size, start;
     for (size_t i = 0; i < end; i++)
-        if (text[i] == '\0' || text[i] == '\r')
-            text[i] = ' ';
-    while (end && (text[end - 1] == '\n' || text[end - 1] == ' '))
-        text[--end] = '\0';
+        if (raw[i] == '\0' || raw[i] == '\r')
+            raw[i] = ' ';
+    while (end && (raw[end - 1] == '\n' || raw[end - 1] == ' '))
+        raw[--end] = '\0';
+    const char *text = output->tail_is_cut ? after_cut(bg_mask(arena, raw)) : bg_mask(arena, raw);
 
     size_t lines = 0;
-    for (start = end; start > 0; start--)
+    for (start = strlen(text); start > 0; start--)
         if (text[start - 1] == '\n' && ++lines == LINES)
             break;
-    /* The rest of a secret that was cut in two could not be recognised, so that piece goes. */
-    if (!start && output->tail_is_cut) {
-        start = strcspn(text, strchr(text, '\n') ? "\n" : " ");
-        start += start < end;
-    }
-    return start < end ? bg_mask(arena, text + start) : NULL;
+    return *text ? text + start : NULL;
 }
 
 struct bg_log {

@@ -352,14 +352,13 @@ static int launch_observed(bg_execution *out, bg_arena *arena, bg_job job, bg_er
 
 static int launch_for_writes(bg_execution *out, bg_arena *arena, bg_job job, bg_error *err)
 {
-    /* An interpreter makes many calls before it writes anything. */
-    enum { MOST_CALLS = 500000 };
     bg_writes *writes = job.launcher->host->writes;
-    bg_observation seen = {.call_limit = MOST_CALLS};
+    bg_observation seen = {0};
     job.observation = job.observation ? job.observation : &seen;
     int status = launch_observed(out, arena, job, err);
     BG_EACH(const char *, path, job.observation->written)
         BG_PUSH(writes->arena, &writes->paths, bg_copy(writes->arena, *path));
+    writes->incomplete |= job.observation->incomplete;
     return status;
 }
 

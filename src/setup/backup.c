@@ -3,10 +3,11 @@
 #include <fcntl.h>
 #include <string.h>
 
+#include "detect/survey.h"
 #include "util/file.h"
 
 /* A file of results is far smaller than this, and a data set or a program need not be. */
-enum { LARGEST_FILE = 16 << 20, LARGEST_BACKUP = 256 << 20 };
+enum { LARGEST_FILE = 16 << 20, LARGEST_BACKUP = 256 << 20, MOST_FILES = 100000 };
 
 void bg_backup_add(bg_backup *backup, const char *path)
 {
@@ -21,30 +22,44 @@ void bg_backup_add(bg_backup *backup, const char *path)
     BG_PUSH(backup->arena, &backup->files, file);
 }
 
-void bg_backup_add_folder(bg_backup *backup, const char *folder)
+void bg_backup_add_project(bg_backup *backup, const char *root)
 {
-    bg_strings names;
-    bg_error unreadable;
-    bg_folder_list(&names, backup->arena, folder, &unreadable);
-    BG_EACH(const char *, name, names)
-        bg_backup_add(backup, bg_path(backup->arena, folder, *name));
+    bg_arena *arena = backup->arena;
+    bg_strings folders = {0};
+    BG_PUSH(arena, &folders, root);
+    for (size_t i = 0, seen = 0; i < folders.count && seen < MOST_FILES; i++) {
+        bg_strings names;
+        bg_error unreadable;
+        bg_folder_list(&names, arena, folders.items[i], &unreadable);
+        seen += names.count;
+        BG_EACH(const char *, name, names) {
+            const char *path = bg_path(arena, folders.items[i], *name);
+            struct stat file;
+            if (lstat(path, &file) < 0 || !S_ISDIR(file.st_mode))
+                bg_backup_add(backup, path);
+            else if (!bg_equal(*name, ".git") && !bg_is_foreign_folder(arena, path))
+                BG_PUSH(arena, &folders, path);
+        }
+    }
 }
 
-int bg_backup_restore(bool *changed, const bg_backup *backup, const char *path, bg_error *err)
+const bg_saved_file *bg_backup_find_changed(const bg_backup *backup, const char *path)
 {
     size_t at;
-    *changed = false;
     if (!bg_map_get(&backup->index, path, &at))
-        return 0;
+        return NULL;
     const bg_saved_file *file = &backup->files.items[at];
     bg_bytes now;
     bg_error gone;
-    *changed = bg_file_read(&now, backup->arena, path, file->content.size, &gone) < 0 ||
-               now.size != file->content.size ||
-               memcmp(now.data, file->content.data, now.size) != 0;
-    if (!*changed)
-        return 0;
-    if (bg_file_replace(backup->arena, path, file->content, err) < 0)
+    bool changed = bg_file_read(&now, backup->arena, path, file->content.size, &gone) < 0 ||
+                   now.size != file->content.size ||
+                   memcmp(now.data, file->content.data, now.size) != 0;
+    return changed ? file : NULL;
+}
+
+int bg_backup_write(bg_arena *arena, const bg_saved_file *file, const char *path, bg_error *err)
+{
+    if (bg_file_replace(arena, path, file->content, err) < 0)
         return -1;
     chmod(path, file->status.st_mode & ACCESSPERMS);
     utimensat(AT_FDCWD, path, (struct timespec[]){file->status.st_atim, file->status.st_mtim}, 0);

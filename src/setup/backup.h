@@ -24,9 +24,11 @@ typedef struct {
 
 /* Paths here are absolute. This adds a regular file, unless it or the backup is too large. */
 void bg_backup_add(bg_backup *backup, const char *path);
-/* Adds the files in a folder, but not those in its subfolders. */
-void bg_backup_add_folder(bg_backup *backup, const char *folder);
-/* Puts a file back with its mode and time, and sets *changed if it had to. */
-int bg_backup_restore(bool *changed, const bg_backup *backup, const char *path, bg_error *err);
+/* Adds a project's files, the nearest first, without build folders and other people's code. */
+void bg_backup_add_project(bg_backup *backup, const char *root);
+/* NULL unless the backup has the file, and its content is now another. */
+const bg_saved_file *bg_backup_find_changed(const bg_backup *backup, const char *path);
+/* Writes a saved file to `path`, with its mode and time. */
+int bg_backup_write(bg_arena *arena, const bg_saved_file *file, const char *path, bg_error *err);
 
 #endif

@@ -60,7 +60,7 @@ static void take_apart(hook_file *hook, const char *script)
     start = with_placeholders(hook, start);
     const char *rest =
         bg_after(start, bg_copy_bytes(hook->arena, hook->body, (size_t)(last - hook->body)));
-    hook->edited = !rest || (!bg_after(rest, last) && strstr(rest, LAST_PART));
+    hook->edited = !rest || (!bg_after(rest, last) && strstr(rest, "$updates"));
     if (hook->edited)
         hook->body = start;
     else

@@ -66,6 +66,8 @@ static secret secret_at(bg_arena *arena, const char *text, char quote)
     BG_EACH(const char *, setting, settings) {
         size_t name = strcspn(*setting, "=");
         const char *value = *setting + name + 1;
+        if (bg_equal(bg_mask(arena, value), value)) /* A name has made it exempt. */
+            continue;
         value = quote == '\'' ? bg_replace(arena, value, "'", "'\\''") : value;
         if (bg_after(text, value) && strlen(value) > found.size)
             found = (secret){bg_copy_bytes(arena, *setting, name), strlen(value)};

@@ -19,8 +19,8 @@ typedef struct {
     const bg_survey *survey;
     const char *name;
     bg_backup *backup;
-    bg_writes *writes; /* of the benchmarks, and not of the build */
-    int64_t began;     /* by bg_next_file_time() */
+    bg_writes *writes;       /* of the benchmarks, and not of the build */
+    int64_t began, built_at; /* by bg_next_file_time() */
 } attempt;
 
 static int parse(bg_suite_file *out, const attempt *a, const char *text, bg_error *err)
@@ -157,12 +157,13 @@ static int try_entry(bg_trial *out, const attempt *a, bg_entry *entry, bg_error 
     return run_once(out, a, entry, err);
 }
 
-static int try_all(bg_trial *out, const attempt *a, bg_error *err)
+static int try_all(bg_trial *out, attempt *a, bg_error *err)
 {
     if (build(out, a, err) < 0)
         return -1;
     if (out->failure)
         return 0;
+    a->built_at = bg_next_file_time();
     BG_EACH(bg_entry, entry, a->guess->entries) {
         bg_trial own = {0};
         if (try_entry(&own, a, entry, err) < 0)
@@ -253,33 +254,51 @@ static bg_strings lines_to_ignore(bg_arena *arena, bg_strings before, bg_strings
     return lines;
 }
 
-/* The folders that hold the project's own files, and so perhaps its results, ignored or not. */
-static void back_up(bg_backup *backup, const bg_project *project, const bg_survey *survey,
-                    bg_strings unignored)
+/* A command may name a file for its results anywhere, as in `--out=build/results.json`. */
+static void back_up(bg_backup *backup, const bg_guess *guess, const char *root)
 {
     bg_arena *arena = backup->arena;
-    bg_strings files = project->repo ? unignored : survey->files;
-    const char *top = project->repo ? bg_repo_root(project->repo) : project->root;
-    bg_map done = {0};
-    bg_backup_add_folder(backup, project->root);
-    BG_EACH(const char *, file, files) {
-        const char *folder = bg_path_folder(arena, bg_path(arena, top, *file));
-        if (bg_path_within(folder, project->root) && !bg_map_get(&done, folder, NULL))
-            bg_backup_add_folder(backup, folder);
-        bg_map_put(arena, &done, folder, 0);
+    BG_EACH(const bg_entry, entry, guess->entries) {
+        bg_strings words = bg_capture_all(arena, entry->run, "([^ =<>'\"]+)");
+        const char *folder = bg_path(arena, root, entry->dir ? entry->dir : "");
+        BG_EACH(const char *, word, words) {
+            const char *path = bg_path_resolve(arena, bg_path(arena, folder, *word));
+            if (bg_path_within(path, root))
+                bg_backup_add(backup, path);
+        }
     }
+    bg_backup_add_project(backup, root);
 }
 
 /* Only what a benchmark was seen to write is put back, since the user may be editing meanwhile. */
 static int put_back(bg_trial *out, const attempt *a, bg_error *err)
 {
+    bg_arena *arena = a->session->arena;
     BG_EACH(const char *, path, a->writes->paths) {
-        bool changed;
-        if (bg_backup_restore(&changed, a->backup, *path, err) < 0)
+        const bg_saved_file *file = bg_backup_find_changed(a->backup, *path);
+        if (file && bg_backup_write(arena, file, *path, err) < 0)
             return -1;
-        if (changed)
-            BG_PUSH(a->session->arena, &out->restored,
-                    bg_project_shown_path(&a->session->project, *path));
+        if (file)
+            BG_PUSH(arena, &out->restored, bg_project_shown_path(&a->session->project, *path));
+    }
+    return 0;
+}
+
+/* Where nobody saw who changed a text file, both versions are kept. The rest are products. */
+static int keep_beside(bg_trial *out, const attempt *a, bg_error *err)
+{
+    bg_arena *arena = a->session->arena;
+    BG_EACH(const bg_saved_file, file, a->backup->files) {
+        int64_t changed = bg_last_changed(file->path);
+        bool is_text = strlen(file->content.data) == file->content.size;
+        if (!is_text || changed < a->built_at || !bg_backup_find_changed(a->backup, file->path))
+            continue;
+        const char *copy = bg_format(arena, "%s.before-benchgate", file->path);
+        while (bg_exists(copy))
+            copy = bg_format(arena, "%s~", copy);
+        if (bg_backup_write(arena, file, copy, err) < 0)
+            return -1;
+        BG_PUSH(arena, &out->copies, bg_project_shown_path(&a->session->project, copy));
     }
     return 0;
 }
@@ -300,16 +319,17 @@ bg_trial bg_try_suite(bg_guess *guess, bg_session *session, const bg_survey *sur
     bg_strings changed_before = changed_files(&session->project);
     bg_backup backup = {.arena = session->arena};
     bg_writes writes = {.arena = session->arena};
-    const attempt a = {guess, session, survey, name, &backup, &writes, bg_next_file_time()};
-    back_up(&backup, &session->project, survey, before);
+    attempt a = {guess, session, survey, name, &backup, &writes, .began = bg_next_file_time()};
+    back_up(&backup, guess, session->project.root);
 
     bg_trial trial = {0};
     if (try_all(&trial, &a, &err) < 0)
         trial = stopped_by(&err, session);
-    if (put_back(&trial, &a, &err) < 0)
+    bg_strings after = unignored_files(&session->project);
+    if (put_back(&trial, &a, &err) < 0 || (writes.incomplete && keep_beside(&trial, &a, &err) < 0))
         trial = stopped_by(&err, session);
     trial.remedy = trial.failure ? remedy_for(&trial, survey) : NULL;
-    trial.untracked = lines_to_ignore(session->arena, before, unignored_files(&session->project));
+    trial.untracked = lines_to_ignore(session->arena, before, after);
     bg_strings changed = changed_files(&session->project);
     BG_EACH(const char *, file, changed)
         if (bg_strings_have(before, *file) && !bg_strings_have(changed_before, *file))

@@ -13,7 +13,8 @@ typedef struct {
     const char *remedy;           /* where the failure is a familiar one; or NULL */
     bg_strings untracked;         /* lines for .gitignore, which cover the files that it left */
     bg_strings restored;          /* the files that a benchmark overwrote, and that are put back */
-    bg_strings rewritten;         /* the other committed files that it changed or deleted */
+    bg_strings copies;    /* of the old content of files that a benchmark may have changed */
+    bg_strings rewritten; /* the other committed files that it changed or deleted */
 } bg_trial;
 
 /* An entry that turns out to be a harness gets its format, or sets guess->unreadable. */

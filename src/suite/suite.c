@@ -253,6 +253,16 @@ static int read_suite(bg_suite_file *out, bg_reader *reader, const bg_node *top)
     return 0;
 }
 
+/* Keys name metrics and results, which must not be masked out of their policies' reach. */
+static void exempt_keys(const bg_node *node)
+{
+    BG_EACH(const bg_field, entry, node->entries) {
+        if (entry->key && entry->key->text)
+            bg_secrets_exempt(entry->key->text);
+        exempt_keys(entry->value);
+    }
+}
+
 static int read_text(bg_suite_file *out, bg_reader *reader, bg_bytes text)
 {
     const bg_node *top;
@@ -262,6 +272,7 @@ static int read_text(bg_suite_file *out, bg_reader *reader, bg_bytes text)
     text = bg_normalise_text(reader->scratch, text);
     if (bg_document_parse(&top, &reader->at, reader->scratch, text, reader->err) < 0)
         return -1;
+    exempt_keys(top);
     return read_suite(out, reader, top);
 }
 

@@ -9,13 +9,15 @@
 #include "util/map.h"
 
 #define MASK "***"
+#define DIGITS "0123456789"
+#define URL_ENDS " \t\n<>`\"'"
 /* Shells and JSON add these around and inside a value, so they count on neither side. */
 #define QUOTING "\\\"'"
 
 /* A shorter value is a switch such as `true`, and masking it would garble other words. */
 enum { SHORTEST = 6 };
-/* A key may also be what a program sorts or caches by, unless it is as long as a credential. */
-enum { SHORTEST_KEY = 16 };
+/* Settings such as TOKEN_STORE=memory are seldom this long, or this long with a digit in them. */
+enum { LONG = 16, LONG_WITH_DIGIT = 8 };
 
 static struct {
     bg_arena *arena;
@@ -32,43 +34,74 @@ static bool matches_any(const char *name, const char *const *patterns)
     return false;
 }
 
+static bool looks_generated(const char *value)
+{
+    size_t size = strlen(value);
+    return size >= LONG ||
+           (size >= LONG_WITH_DIGIT && strpbrk(value, DIGITS) && strspn(value, DIGITS) < size);
+}
+
 static bool is_secret(const char *name, const char *value)
 {
     static const char *const marks[] = {
-        "*TOKEN",       "*TOKEN[_0-9]*", "*SECRET*",      "*PASSWORD*",      "*PASSWD*", "*_PASS",
-        "*PASSPHRASE*", "SSHPASS",       "*_PWD",         "*CREDENTIAL*",    "*_PAT",    "*_AUTH",
-        "*API*KEY*",    "*ACCESS_KEY*",  "*PRIVATE_KEY*", "*AUTHORIZATION*", NULL};
-    static const char *const keys[] = {"*KEY", NULL};
-    static const char *const about[] = {"*_COUNT", "*_LENGTH", "*_LIMIT", "*_SIZE",
-                                        "*_NAME",  "*_TYPE",   "*_FILE",  NULL};
-    bool is_marked =
-        matches_any(name, marks) || (matches_any(name, keys) && strlen(value) >= SHORTEST_KEY);
-    return is_marked && !matches_any(name, about) && !(*value == '/' && bg_exists(value));
+        "*TOKEN", "*SECRET",  "*PASSWORD", "*PASSWD",     "*PASSPHRASE", "*_PASS", "SSHPASS",
+        "*_PWD",  "*API_KEY", "*APIKEY",   "*ACCESS_KEY", "*SECRET_KEY", NULL};
+    static const char *const hints[] = {"*TOKEN[_0-9]*",
+                                        "*SECRET*",
+                                        "*PASSW*",
+                                        "*PASSPHRASE*",
+                                        "*CREDENTIAL*",
+                                        "*KEY",
+                                        "*_KEY_*",
+                                        "*_PAT",
+                                        "*_AUTH",
+                                        "*AUTHORIZATION*",
+                                        NULL};
+    return (matches_any(name, marks) || (matches_any(name, hints) && looks_generated(value))) &&
+           !(*value == '/' && bg_exists(value));
+}
+
+/* Whether a suite has left it to the shell to put a value here. */
+static bool is_variable(const char *text, size_t size)
+{
+    return bg_after(text, "${") ||
+           (*text == '$' && 1 + strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_" DIGITS) == size);
+}
+
+/* The password in what follows a URL's slashes. People leave #, ? and / in one unescaped. */
+static bg_bytes password_in(const char *rest)
+{
+    const char *colon = rest + strcspn(rest, ":/?#[" URL_ENDS), *start = colon + 1;
+    if (*colon != ':' || strchr("/?#\\", start[strspn(start, DIGITS)]))
+        return (bg_bytes){0}; /* It has no user, and the colon is that of a port or a drive. */
+    const char *first = memchr(start, '@', strcspn(start, URL_ENDS));
+    const char *end = first ? memrchr(first, '@', strcspn(first, "/?#" URL_ENDS)) : start;
+    size_t size = (size_t)(end - start);
+    return (bg_bytes){start, is_variable(start, size) ? 0 : size};
 }
 
 /* The first password in a URL from `text` on. Its size is 0 where there is none. */
 static bg_bytes find_password(const char *text)
 {
-    for (const char *at = text; (at = strstr(at, "://"));) {
-        at += strlen("://");
-        const char *end = memrchr(at, '@', strcspn(at, "/?# \t\n<>`\"'"));
-        const char *colon = end ? memchr(at, ':', (size_t)(end - at)) : NULL;
-        bool is_variable =
-            colon && colon[1] == '$' && (colon[2] == '{' || isupper((unsigned char)colon[2]));
-        if (colon && colon + 1 < end && !is_variable)
-            return (bg_bytes){colon + 1, (size_t)(end - colon - 1)};
+    bg_bytes found = {0};
+    for (const char *at = text; !found.size && (at = strchr(at, ':')); at++) {
+        const char *plain = bg_after(at, "://"), *rest = plain ? plain : bg_after(at, ":\\/\\/");
+        if (rest)
+            found = password_in(rest);
     }
-    return (bg_bytes){0};
+    return found;
 }
 
 static bool add_value(const char *value)
 {
     if (strlen(value) < SHORTEST)
         return false;
+    if (bg_strings_have(known.values, value))
+        return true;
     BG_EACH(const char *, name, known.exempt)
         if (strstr(*name, value))
             return false;
-    bg_strings_add_once(known.arena, &known.values, value);
+    BG_PUSH(known.arena, &known.values, bg_copy(known.arena, value));
     return true;
 }
 
@@ -128,7 +161,7 @@ bg_strings bg_secret_settings(void)
 /* How many bytes of the text spell this character, plainly or as a URL does; or 0. */
 static size_t spelling(const char *text, char character)
 {
-    if (*text == character)
+    if (*text == character || (*text == '+' && character == ' '))
         return 1;
     if (*text != '%' || !isxdigit((unsigned char)text[1]) || !isxdigit((unsigned char)text[2]))
         return 0;

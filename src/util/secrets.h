@@ -12,7 +12,7 @@
 void bg_secrets_begin(bg_arena *arena, char *const *environment);
 /* Learns from NAME=VALUE: the value if the name marks it as secret, and any URL's password. */
 void bg_secrets_learn(const char *setting);
-/* A name from a suite is committed, so no part of it is a secret. Results are paired by it. */
+/* A name from a suite is committed, so no part of it is a secret. Results and policies go by it. */
 void bg_secrets_exempt(const char *name);
 
 /* The values that are masked. */

@@ -238,3 +238,8 @@ def test_a_report_goes_through_a_link_and_into_a_new_folder(folder):
     folder.gate("compare", "result.json", "result.json", "--tap", link, "--junit", "new/deep/x.xml")
     assert link.is_symlink() and folder.read("target").startswith("TAP version 13")
     assert "<testcase" in folder.read("new/deep/x.xml")
+
+
+def test_the_end_of_one_very_long_line_is_shown(folder):
+    folder.write("suites/core.yaml", "benchmarks: [{name: x, run: 'printf %09000dend 0; false'}]")
+    assert "00end" in folder.gate("run", code=2).stdout

@@ -233,6 +233,14 @@ def test_a_hook_that_cannot_be_taken_apart_stays_and_judges_nothing(project, ear
         assert project.read(HOOK).count(": mine\n") == 1
 
 
+def test_lines_after_a_comment_that_was_removed_still_get_the_updates(project):
+    project.gate("hook", "install")
+    project.write(HOOK, re.sub("# Lines that you add.*\n", "", project.read(HOOK)) + NOTING)
+    project.gate("hook", "uninstall")
+    tip = project.commit()
+    assert push(project, "origin", "main")[0].startswith(f"refs/heads/main {tip} ")
+
+
 def test_a_hook_without_a_place_for_the_project_is_left_alone(project):
     project.gate("hook", "install")
     edit_hook(project, "\nproject . ", "\n# project . ")

@@ -169,8 +169,7 @@ def test_the_trial_puts_back_what_a_benchmark_overwrites(repo, words):
         echo new | tee committed data/ignored draft >>untracked
         mv draft replaced; rm -f removed; cat results
         """, executable=True)
-    repo.write(".gitignore", "ignored\n")
-    repo.write("data/input", "")
+    repo.write(".gitignore", "data\n")
     repo.write("committed", "old")
     repo.commit()
     for name in names:
@@ -182,6 +181,20 @@ def test_the_trial_puts_back_what_a_benchmark_overwrites(repo, words):
         assert (repo.read(name), status.st_mode & 0o777, status.st_mtime) == ("old", 0o640, 5)
         assert f"\n  {name}\n" in said
     assert "git restore" not in said
+
+
+@pytest.mark.slow
+def test_what_changes_once_the_trial_is_no_longer_watched_is_kept_beside(folder):
+    folder.write("results", "old")
+    folder.write("work.py", """
+        import os
+        for _ in range(100000):
+            os.getppid()
+        open("results", "w").write("new")
+        """)
+    said = folder.gate("init", "--", "/usr/bin/python3", "work.py").stdout
+    assert "\n  results.before-benchgate\n" in said
+    assert (folder.read("results"), folder.read("results.before-benchgate")) == ("new", "old")
 
 
 def test_the_trial_keeps_what_the_user_saves_meanwhile(folder):

@@ -116,6 +116,19 @@ def test_a_password_that_is_a_word_of_ours_or_of_the_suites_garbles_nothing(repo
     assert by_name(report)["postgres/a"]["verdict"] == "regressed"
 
 
+def test_a_result_that_the_suite_has_a_policy_for_keeps_its_name(repo):
+    branched(repo, {"inline": 100}, SUITE + "    results: {inline: {thresholds: {time: 2%}}}\n")
+    script(repo, {"inline": 105})
+    report = repo.json("check", code=1, env={"OPT_PASS": "inline"})
+    assert verdicts(report) == {"micro/inline": "regressed"}
+
+
+def test_init_keeps_a_word_that_names_the_benchmark(repo):
+    repo.write("postgres", "#!/bin/sh\n", executable=True)
+    repo.gate("init", "--", "./postgres", env={"DB_PASSWORD": "postgres"})
+    assert "run: ./postgres\n" in repo.read("suites/core.yaml")
+
+
 @pytest.mark.parametrize("command", [
     ["sh", "save.sh", "Bearer: pass-qzxj"], ["sh", "save.sh", "Bearer: it's-qzxj"],
     ["sh save.sh 'Bearer: pass-qzxj'"],
@@ -159,14 +172,24 @@ def test_the_cache_is_private_and_keeps_no_command_and_nothing_that_a_benchmark_
     ('echo "$OTHER_SECRET" >out/settings', False),
     ('echo "$OTHER_SECRET" >>.gitignore', False),
     ('git init -q out/dependency; git -C out/dependency remote add a "$OTHER_SECRET"', False),
+    ('git config http.extraheader "$OTHER_SECRET"', False),
+    ('echo "$URL_TOKEN" | sed s,/,%2F, >out/settings', False),
+    ("cp .env out/settings", False),
     ("echo postgres >out/settings", True),
 ])
 def test_a_build_that_holds_a_secret_is_not_kept(repo, step, kept):
-    repo.env["DB_PASSWORD"] = "postgres"
-    with_build(repo, step)
+    repo.env |= {"DB_PASSWORD": "postgres", "URL_TOKEN": "made/qzxj"}
+    repo.write(".git/info/exclude", ".env\n")
+    repo.write(".env", "private-qzxj")
+    with_build(repo, step, "link: [.env]")
     done = check(repo)
     assert leaks(repo, done) == [] and ("is not cached" in done.stdout) != kept
     assert bool(list(repo.home.glob(".cache/benchgate/builds/*/tree"))) == kept
+
+
+def test_a_secret_in_a_tools_own_records_does_not_stay(repo):
+    with_build(repo, "touch out/.ninja_log", 'setup: echo "$OTHER_SECRET" >>out/.ninja_log')
+    assert leaks(repo, check(repo)) == []
 
 
 @pytest.mark.parametrize("step, builds", [("", 2), ("[ ! -e .env ] || cp .env out/env", 3)])

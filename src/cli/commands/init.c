@@ -87,6 +87,10 @@ static void describe_next(const bg_arguments *arguments, const bg_trial *trial, 
         bg_print_line(arguments, "The benchmarks overwrite these files. The trial put them back, "
                                  "but `record` and `check` will not:");
     say_lines(arguments, "", trial->restored, MOST_LISTED);
+    if (trial->copies.count)
+        bg_print_line(arguments, "Some files changed while the benchmarks ran. What they held "
+                                 "before is now in these copies:");
+    say_lines(arguments, "", trial->copies, MOST_LISTED);
     if (trial->rewritten.count)
         bg_print_line(arguments, "The trial changed committed files, as every check will. Commit "
                                  "them, or undo that with `git restore`:");
@@ -165,7 +169,7 @@ const bg_subcommand bg_init_command = {
         "Writes suites/NAME.yaml, a commented suite that measures COMMAND. NAME defaults\n"
         "to core. The build command is guessed from the project's files, and so is\n"
         "COMMAND if you give none. The suite is built and run once, and written even if\n"
-        "that fails. Files that a benchmark overwrites in that trial are put back.\n"
+        "that fails. Results of yours that the trial overwrites are put back.\n"
         "Put options before the --.\n\n"
         "SERVICE is github, gitlab, jenkins, azure, bitbucket, buildkite, circleci,\n"
         "forgejo, gitea or woodpecker.\n\n"
