@@ -136,7 +136,8 @@ static int copy_files(bg_strings *nothing, bg_arena *arena, void *context, bg_er
     return bg_copy_changes(arena, c->paths, checkout->working_tree, checkout->tree, err);
 }
 
-/* A copy of the working tree is a commit's checkout, in which the files that differ are replaced.
+/*
+ * A copy of the working tree is a commit's checkout, in which the files that differ are replaced.
  */
 static int copy_changes(const builder *b, bg_strings paths)
 {

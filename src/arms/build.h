@@ -1,4 +1,5 @@
-/* Making an arm ready to run: the working tree in place, or a copy of it or a commit in the cache.
+/*
+ * Making an arm ready to run: the working tree in place, or a copy of it or a commit in the cache.
  */
 #ifndef BG_ARMS_BUILD_H
 #define BG_ARMS_BUILD_H

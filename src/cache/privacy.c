@@ -15,10 +15,8 @@
 #include "util/secrets.h"
 
 /* More keys in the manifest. */
-#define LENT "lent" /* a copied file's digest, a space and its path */
-#define LEAKED                                                                         \
-    "leaked" /* the path of a product that holds a secret, or copies an untracked file \
-              */
+#define LENT "lent"     /* a copied file's digest, a space and its path */
+#define LEAKED "leaked" /* a product that holds a secret, or is a copy of an untracked file */
 
 static const char *describe_loan(bg_arena *arena, const char *tree, const char *path)
 {

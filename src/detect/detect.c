@@ -86,7 +86,8 @@ static const char *build_for(const struct clue *clue, const bg_survey *survey)
     return clue->build ? with_folder(survey, clue->build) : bg_node_install(survey);
 }
 
-/* One that is declared at the root outranks one further down, such as that of a language binding.
+/*
+ * One that is declared at the root outranks one further down, such as that of a language binding.
  */
 static bg_guess find_harness(const bg_survey *survey)
 {

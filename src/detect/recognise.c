@@ -61,7 +61,8 @@ static command split(bg_arena *arena, const char *line)
     }
 }
 
-/* The value of --option=VALUE or --option VALUE; "" where there is none; NULL without the option.
+/*
+ * The value of --option=VALUE or --option VALUE; "" where there is none; NULL without the option.
  */
 static const char *option_in(command line, const char *option)
 {

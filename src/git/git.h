@@ -126,7 +126,8 @@ typedef struct {
 /* Chooses the commit that a change is judged against, as docs/base.md describes. */
 int bg_find_base(bg_base *out, bg_repo *repo, bg_base_request request, bg_error *err);
 
-/* Something that a checkout lacks: a submodule's objects, or what Git LFS or a filter would give.
+/*
+ * Something that a checkout lacks: a submodule's objects, or what Git LFS or a filter would give.
  */
 typedef struct {
     const char *path;

@@ -17,7 +17,8 @@
 
 /* False where a sandbox would kill us for trying. */
 bool bg_may_trace(void);
-/* False where tracing is refused. A thread that is stopped by a signal goes on at its first event.
+/*
+ * False where tracing is refused. A thread that is stopped by a signal goes on at its first event.
  */
 bool bg_trace_begin(pid_t thread);
 

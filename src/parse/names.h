@@ -6,7 +6,8 @@
 
 /* Masks secrets, and shortens private paths: "/home/ann/m.gguf" becomes "m.gguf". */
 const char *bg_without_private_paths(bg_arena *arena, const char *text);
-/* Masks secrets, and drops objects' addresses: "<function f at 0x7f10aa001000>" is "<function f>".
+/*
+ * Masks secrets, and drops objects' addresses: "<function f at 0x7f10aa001000>" is "<function f>".
  */
 const char *bg_lasting_name(bg_arena *arena, const char *name);
 /* Also drops bare numbers that look like addresses. Those may be constants, so this is a guess. */

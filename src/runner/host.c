@@ -14,7 +14,8 @@
 #include "util/file.h"
 #include "util/units.h"
 
-/* A check ends within 5 s of a stop. After the grace it tidies the cache, and writes its reports.
+/*
+ * A check ends within 5 s of a stop. After the grace it tidies the cache, and writes its reports.
  */
 static const double GRACE = 4 * BG_SECOND, TIME_FOR_CHORES = 0.7 * BG_SECOND;
 enum { PAUSE_MS = 20 };
@@ -94,13 +95,13 @@ bool bg_host_pause(const bg_host *host, int fd)
     return poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, PAUSE_MS) > 0;
 }
 
-int bg_cannot_start(int cause, bg_error *err)
+void bg_explain_refusal(int cause, bg_error *err)
 {
-    return bg_fail(err, "cannot start a process: %s; %s", strerror(cause),
-                   cause == EAGAIN   ? "raise the limit on processes: `ulimit -u`, or the "
-                                       "container's `--pids-limit`"
-                   : cause == ENOMEM ? "free some memory"
-                                     : "check the limits in `ulimit -a`");
+    bg_error_set(err, "cannot start a process: %s; %s", strerror(cause),
+                 cause == EAGAIN   ? "raise the limit on processes: `ulimit -u`, or the "
+                                     "container's `--pids-limit`"
+                 : cause == ENOMEM ? "free some memory"
+                                   : "check the limits in `ulimit -a`");
 }
 
 /* The answer is a list of strings. The last is the error's message, or "" where there is none. */

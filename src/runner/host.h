@@ -51,6 +51,7 @@ int bg_host_do(bg_strings *out, bg_arena *arena, const bg_host *host, bg_chore c
                bg_error *err);
 
 /* The error for a process that the system refuses to make. `cause` is an errno value. */
-int bg_cannot_start(int cause, bg_error *err);
+void bg_explain_refusal(int cause, bg_error *err);
+#define bg_cannot_start(cause, err) (bg_explain_refusal(cause, err), -1)
 
 #endif

@@ -13,7 +13,8 @@ typedef struct {
     struct stat status;
 } bg_saved_file;
 
-/* Start with `bg_backup backup = {.arena = arena}`. It is in memory, so none is ever left behind.
+/*
+ * Start with `bg_backup backup = {.arena = arena}`. It is in memory, so none is ever left behind.
  */
 typedef struct {
     bg_arena *arena;

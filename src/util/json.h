@@ -27,7 +27,8 @@ void bg_json_end(bg_json *json);
 /* A NULL string and a number that is not finite are written as null. */
 void bg_json_string(bg_json *json, const char *key, const char *string);
 void bg_json_number(bg_json *json, const char *key, double number);
-/* For a word of our own, such as a verdict or a commit's id. Unlike a string, it is never masked.
+/*
+ * For a word of our own, such as a verdict or a commit's id. Unlike a string, it is never masked.
  */
 void bg_json_word(bg_json *json, const char *key, const char *word);
 void bg_json_bool(bg_json *json, const char *key, bool value);

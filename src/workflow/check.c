@@ -130,7 +130,8 @@ static const bg_suite_file *latest_file(const bg_suite_plan *suite_plan)
     return suite_plan->head.file ? suite_plan->head.file : suite_plan->base.file;
 }
 
-/* Each benchmark that an interrupt or the deadline keeps from being measured still gets a result.
+/*
+ * Each benchmark that an interrupt or the deadline keeps from being measured still gets a result.
  */
 static int check_benchmarks(bg_recording *measured, checker *c, const bg_suite_plan *suite_plan,
                             bg_arms *arms, bg_error *err)
@@ -287,7 +288,8 @@ static void report_stop(const checker *c)
                 "full; raise --deadline, or split the check with --shard");
 }
 
-/* Shards that found other rows in a harness may have left some to nobody, so they must not merge.
+/*
+ * Shards that found other rows in a harness may have left some to nobody, so they must not merge.
  */
 static void complete_shard_id(const checker *c)
 {
