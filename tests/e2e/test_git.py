@@ -83,8 +83,9 @@ def give_away(repo):
         repo.run("chown", "-R", "4321", ".")
         return 4321
     # Only root can give a folder away, so its owner pretends to be root instead.
-    repo.run("cc", "-shared", "-o", "../root.so", repo.write("../root.c", "int geteuid(void) "
-                                                                          "{ return 0; }"))
+    # Both ids change, since libgit2 ignores $HOME where they differ.
+    source = "int getuid(void) { return 0; }\nint geteuid(void) { return 0; }\n"
+    repo.run("cc", "-shared", "-o", "../root.so", repo.write("../root.c", source))
     repo.env["LD_PRELOAD"] = str(repo.path.parent / "root.so")
     repo.env["ASAN_OPTIONS"] += ":verify_asan_link_order=0"
     return os.geteuid()
