@@ -13,7 +13,7 @@ const bg_input_format *const bg_formats[] = {
     &bg_benchmarkjs_format,   &bg_jmh_format,       &bg_dotnet_format,
     &bg_julia_format,         &bg_ips_format,       &bg_k6_format,
     &bg_oha_format,           &bg_bencher_format,   &bg_custom_smaller_format,
-    &bg_custom_bigger_format,
+    &bg_custom_bigger_format, &bg_text_format,
 };
 const size_t bg_format_count = BG_COUNT(bg_formats);
 

@@ -10,8 +10,8 @@ extern const bg_input_format bg_asv_format, bg_bencher_format, bg_benchgate_form
     bg_custom_smaller_format, bg_divan_format, bg_dotnet_format, bg_gbench_format, bg_go_format,
     bg_gungraun_format, bg_hyperfine_format, bg_iai_format, bg_ips_format, bg_jmh_format,
     bg_julia_format, bg_k6_format, bg_libtest_format, bg_llama_format, bg_mitata_format,
-    bg_nanobench_format, bg_oha_format, bg_pyperf_format, bg_pytest_format, bg_tinybench_format,
-    bg_vitest_format;
+    bg_nanobench_format, bg_oha_format, bg_pyperf_format, bg_pytest_format, bg_text_format,
+    bg_tinybench_format, bg_vitest_format;
 
 extern const bg_input_format *const bg_formats[];
 extern const size_t bg_format_count;

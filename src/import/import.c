@@ -330,7 +330,9 @@ static int import_text(bg_run *out, bg_arena *arena, bg_harness_output output, c
                            "encodings; give the harness's output as text");
     bg_check_conflict_markers(&parser, text);
     out->is_empty = !text.size;
-    if (!parser.failed)
+    if (!parser.failed && named == &bg_text_format)
+        bg_read_figures(&state.import, text, output.figures);
+    else if (!parser.failed)
         read_text(&state, text);
     return end(&state.import);
 }

@@ -3,6 +3,7 @@
 #define BG_IMPORT_IMPORT_H
 
 #include "model/exit_codes.h"
+#include "model/figure.h"
 #include "model/run.h"
 #include "parse/limits.h"
 
@@ -28,6 +29,7 @@ typedef struct {
     const char *path;   /* of a file or Criterion's folder, in place of that; or NULL */
     int64_t not_before; /* in ns since 1970, or 0. Older files are an earlier run's, and absent */
     bg_exit_codes exit_codes; /* of any commands that the harness timed */
+    bg_figures figures;       /* for the format text */
 } bg_harness_output;
 
 /* Likewise. */

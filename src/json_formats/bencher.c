@@ -41,8 +41,8 @@ static void note_assumption(bg_import *import, bg_measurement *measurement)
     const bg_metric *first = measurement->metrics.items;
     BG_PUSH(import->arena, &measurement->notes,
             bg_format(import->arena,
-                      "the file does not say which way '%s' is better; %s is assumed", first->name,
-                      first->higher_is_better ? "higher" : "lower"));
+                      "the file does not say which way '%s' is better; %s" BG_IS_ASSUMED,
+                      first->name, first->higher_is_better ? "higher" : "lower"));
 }
 
 static void read_benchmark(bg_import *import, const cJSON *benchmark)

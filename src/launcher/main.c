@@ -41,6 +41,8 @@ static int become(const command *job, const bg_wire_request *request)
     dup2(job->no_input, STDIN_FILENO);
     if (!request->capture)
         dup2(BG_WIRE_LOG, STDOUT_FILENO);
+    else if (request->capture_errors)
+        dup2(BG_WIRE_CAPTURE, STDERR_FILENO);
     sigprocmask(SIG_SETMASK, &none, NULL);
     if (request->held)
         kill(getpid(), SIGSTOP);

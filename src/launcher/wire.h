@@ -18,7 +18,7 @@ typedef struct {
     int32_t core;    /* to start the command from, or -1 */
     int64_t timeout; /* ns, or 0 */
     bool pinned;     /* it must stay on that core */
-    bool capture;
+    bool capture, capture_errors;
     bool held; /* stop it just before it starts, and first send a reply that has only `held` */
 } bg_wire_request;
 

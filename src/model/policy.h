@@ -12,10 +12,13 @@ typedef struct {
 } bg_limit;
 typedef BG_LIST(bg_limit) bg_limits;
 
+typedef enum { BG_BETTER_UNSAID, BG_BETTER_HIGHER, BG_BETTER_LOWER } bg_better;
+
 /* An entry of `results:`. */
 typedef struct {
     const char *glob;
     const struct bg_policy *changes; /* thresholds that it leaves as they are, are NaN */
+    bg_better better;
     bool sets_leaks, sets_advisory;
 } bg_policy_entry;
 

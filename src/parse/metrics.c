@@ -107,3 +107,19 @@ bg_input_metric bg_metric_by_name(const char *name, const char *unit)
         return bg_metric_by_unit("B/s", name);
     return (bg_input_metric){{name, unit, .higher_is_better = is_rate_name(name)}, 1};
 }
+
+bg_input_metric bg_metric_by_unit_alone(const char *unit)
+{
+    bg_input_metric input = bg_metric_by_unit(unit, *unit ? unit : "value");
+    if (bg_equal(input.kind.unit, "bytes"))
+        input.kind.name = "size";
+    else if (!bg_equal(input.kind.unit, "ns"))
+        input.kind.higher_is_better |= bg_is_rate_unit(unit);
+    return input;
+}
+
+bool bg_unit_says_better(const char *unit)
+{
+    bg_metric_kind kind = bg_metric_by_unit_alone(unit).kind;
+    return kind.higher_is_better || bg_equal(kind.unit, "ns") || bg_equal(kind.unit, "bytes");
+}

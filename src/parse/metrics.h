@@ -26,5 +26,20 @@ bg_input_metric bg_throughput_in(const char *unit);
 bool bg_is_rate_unit(const char *unit);
 /* For a counter that a user named. Lower is better, unless the name suggests a rate ("hits/s"). */
 bg_input_metric bg_metric_by_name(const char *name, const char *unit);
+/*
+ * For a figure that has no name for its metric. A size is `size`, any other unit that
+ * bg_metric_by_unit() does not know names the metric itself, and no unit gives `value`.
+ */
+bg_input_metric bg_metric_by_unit_alone(const char *unit);
+/* Whether it is a time, a size or a rate, and so says whether higher or lower is better. */
+bool bg_unit_says_better(const char *unit);
+
+/* Ends the note of a reader that has guessed which is better. A suite's `better` removes it. */
+#define BG_IS_ASSUMED " is assumed"
+/* The format and arguments of the error for a figure whose direction nothing gives. */
+#define BG_BETTER_IS_UNSAID(name)                                                              \
+    "nothing says whether higher or lower is better for '%.80s'; give it a time, a size or a " \
+    "rate as its unit, or add `results: {'%.80s': {better: higher}}`, or lower",               \
+        name, name
 
 #endif

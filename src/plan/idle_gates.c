@@ -1,8 +1,8 @@
 /* A threshold on something that is never measured gates nothing, and must not look as if it did. */
 #include <math.h>
 
+#include "model/picks.h"
 #include "plan/plan.h"
-#include "project/result_policy.h"
 
 /* The metrics that some results have. */
 typedef struct {

@@ -1,22 +1,8 @@
 #include "project/filter.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
-/* So that one command picks Go's BenchmarkSort-8 here, and BenchmarkSort-2 on a smaller machine. */
-bool bg_is_go_suffix(const char *name, const char *rest)
-{
-    return *rest == '-' && rest[1] && !rest[1 + strspn(rest + 1, "0123456789")] &&
-           strstr(name, "Benchmark");
-}
-
-static bool picks(const char *glob, const char *name)
-{
-    /* Names may hold brackets and stars of their own, so a literal match counts too. */
-    const char *rest = bg_after(name, glob);
-    return (rest && (!*rest || *rest == '/' || bg_is_go_suffix(name, rest))) ||
-           fnmatch(glob, name, FNM_LEADING_DIR) == 0;
-}
+#include "model/picks.h"
 
 static bool reaches(const char *glob, const char *name)
 {
@@ -26,25 +12,22 @@ static bool reaches(const char *glob, const char *name)
     return glob[literal] && strncmp(glob, name, literal) == 0;
 }
 
-static bool any_glob(bool (*test)(const char *, const char *), bg_strings globs, const char *suite,
-                     const char *name)
-{
-    BG_EACH(const char *, glob, globs) {
-        const char *rest = bg_after(*glob, suite);
-        if (test(*glob, name) || (rest && *rest == '/' && test(rest + 1, name)))
-            return true;
-    }
-    return !globs.count;
-}
-
 bool bg_filter_picks(bg_strings globs, const char *suite, const char *name)
 {
-    return any_glob(picks, globs, suite, name);
+    BG_EACH(const char *, glob, globs)
+        if (bg_glob_picks(*glob, suite, name))
+            return true;
+    return !globs.count;
 }
 
 bool bg_filter_reaches(bg_strings globs, const char *suite, const char *name)
 {
-    return any_glob(picks, globs, suite, name) || any_glob(reaches, globs, suite, name);
+    BG_EACH(const char *, glob, globs) {
+        const char *rest = bg_after(*glob, suite);
+        if (reaches(*glob, name) || (rest && *rest == '/' && reaches(rest + 1, name)))
+            return true;
+    }
+    return bg_filter_picks(globs, suite, name);
 }
 
 const char *bg_filter_prefix(bg_arena *arena, bg_strings globs, const char *suite,

@@ -17,7 +17,5 @@ bool bg_filter_reaches(bg_strings globs, const char *suite, const char *name);
  */
 const char *bg_filter_prefix(bg_arena *arena, bg_strings globs, const char *suite,
                              const char *benchmark);
-/* Whether `rest`, the end of `name`, is the "-8" that Go adds for the machine's cores. */
-bool bg_is_go_suffix(const char *name, const char *rest);
 
 #endif

@@ -1,32 +1,12 @@
 #include "project/result_policy.h"
 
-#include <string.h>
-
-#include "project/filter.h"
+#include "model/picks.h"
 #include "util/file.h"
 
 bg_named_policy bg_policy_of(const bg_benchmark *benchmark)
 {
     return benchmark ? (bg_named_policy){&benchmark->policy, benchmark->name}
                      : (bg_named_policy){0};
-}
-
-static const char *own_name(const char *benchmark, const char *result)
-{
-    const char *rest = bg_path_within(result, benchmark);
-    return rest && *rest ? rest : result;
-}
-
-bool bg_entry_picks(bg_arena *scratch, const bg_policy_entry *entry, const char *benchmark,
-                    const char *result)
-{
-    bg_strings globs = {(const char **)&entry->glob, 1, 0};
-    const char *name = own_name(benchmark, result), *hyphen = strrchr(name, '-');
-    if (bg_filter_picks(globs, benchmark, name))
-        return true;
-    /* A policy must hold on every machine, whatever number of cores Go adds to the name. */
-    return hyphen && bg_is_go_suffix(name, hyphen) &&
-           bg_filter_picks(globs, benchmark, bg_copy_bytes(scratch, name, (size_t)(hyphen - name)));
 }
 
 bg_policy bg_result_policy(bg_arena *arena, bg_named_policy owner, const char *result,

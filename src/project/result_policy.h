@@ -11,9 +11,6 @@ typedef struct {
 } bg_named_policy;
 
 bg_named_policy bg_policy_of(const bg_benchmark *benchmark);
-/* As --filter picks a result: with or without the benchmark's name in front. */
-bool bg_entry_picks(bg_arena *scratch, const bg_policy_entry *entry, const char *benchmark,
-                    const char *result);
 /* `stage_of` is the pipeline that the result is a stage of, or NULL. */
 bg_policy bg_result_policy(bg_arena *arena, bg_named_policy owner, const char *result,
                            const char *stage_of);

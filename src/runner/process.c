@@ -140,6 +140,7 @@ static int send_job(bg_launcher *launcher, bg_arena *arena, const bg_job *job, c
     request.pinned = job->pinned && request.core >= 0;
     request.timeout = (int64_t)ceil(fmin(job->timeout, 1e18));
     request.capture = job->capture;
+    request.capture_errors = job->capture_errors;
     request.held = job->held;
     memcpy(message.data, &request, sizeof request);
 

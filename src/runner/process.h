@@ -18,6 +18,7 @@ typedef struct {
     bg_exit_codes exit_codes;
     bool pinned;          /* it stays on the core where it starts */
     bool capture;         /* standard output is wanted whole */
+    bool capture_errors;  /* standard error is captured along with it */
     bool digest_excess;   /* of that, beyond what may be kept; else it is a failure */
     bool held;            /* for bg_start(): it stays stopped until its group gets SIGCONT */
     bool uninterruptible; /* for cleaning up after an interrupt */

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "import/directions.h"
 #include "import/import.h"
 #include "os/files.h"
 #include "runner/environment.h"
@@ -44,6 +45,7 @@ bg_job bg_runner_job(const bg_runner *runner, bg_arena *arena, const bg_call *ca
         .exit_codes = call->exit_codes,
         .timeout = runner->benchmark->timeout > 0 ? runner->benchmark->timeout : DEFAULT_TIMEOUT,
         .capture = call->format && !call->output,
+        .capture_errors = bg_equal(call->format, BG_TEXT_FORMAT) && !call->output,
     };
 }
 
@@ -70,9 +72,16 @@ static int read_results(bg_sample *sample, const bg_runner *runner, bg_arena *ar
                         const bg_call *call, int64_t since, bg_error *err)
 {
     bg_run *out = &sample->reported;
-    bg_harness_output output = {call->format, sample->process.captured, call->output, since,
-                                runner->benchmark->exit_codes};
+    bg_harness_output output = {.format = call->format,
+                                .printed = sample->process.captured,
+                                .path = call->output,
+                                .not_before = since,
+                                .exit_codes = runner->benchmark->exit_codes,
+                                .figures = runner->benchmark->figures};
     int status = bg_import_output(out, arena, &output, err);
+    if (status == 0)
+        status = bg_set_directions(out, arena, call->format, runner->benchmark->name,
+                                   &runner->benchmark->policy, err);
     if (call->is_slice && out->is_empty) /* its rows were skipped */
         return 0;
     return status == 0 && out->cut_off ? bg_fail(err, "%s", out->cut_off) : status;

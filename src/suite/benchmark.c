@@ -303,7 +303,8 @@ int bg_take_benchmark(bg_benchmark *out, bg_reader *reader, const bg_node *map)
     reader->has_harness = format != NULL;
     if (bg_take_settings(out, reader, map) < 0 || check_combination(reader, map) < 0 ||
         (format && read_format(out, reader, format, bg_node_find(map, "output")) < 0) ||
-        check_pairing(out, reader, map) < 0 || check_service_and_output(out, reader, map) < 0 ||
+        bg_take_figures(out, reader, map) < 0 || check_pairing(out, reader, map) < 0 ||
+        check_service_and_output(out, reader, map) < 0 ||
         (items && read_positive(&out->items, reader, items, BG_PLAIN_NUMBER) < 0))
         return -1;
     if (bg_node_find(map, "size"))

@@ -18,7 +18,7 @@ static const struct key {
     {"drift", BG_IN_SUITE, {0}},
     {"min_decided", BG_IN_SUITE, {0}},
     {"fingerprint", BG_IN_SUITE, {0}},
-    {"name", BG_IN_BENCHMARK | BG_IN_STAGE, {"id", "title"}},
+    {"name", BG_IN_BENCHMARK | BG_IN_STAGE | BG_IN_FIGURE, {"id", "title"}},
     {"run", BG_IN_BENCHMARK | BG_IN_STAGE, {"command", "cmd", "script", "exec"}},
     {"stages", BG_IN_BENCHMARK, {"steps", "pipeline"}},
     {"size", BG_IN_BENCHMARK, {"file", "artifact"}},
@@ -26,6 +26,7 @@ static const struct key {
     {"items", BG_IN_BENCHMARK, {0}},
     {"format", BG_IN_BENCHMARK, {0}},
     {"output", BG_IN_BENCHMARK, {0}},
+    {"figures", BG_IN_BENCHMARK, {"patterns"}},
     {"results", BG_IN_BENCHMARK, {"rows", "overrides"}},
     {"setup", INHERITED, {"before"}},
     {"prepare", INHERITED, {"before_each"}},
@@ -48,6 +49,9 @@ static const struct key {
     {"budget", INHERITED | BG_IN_RESULTS, {"limits"}},
     {"leaks", INHERITED | BG_IN_RESULTS, {0}},
     {"advisory", INHERITED | BG_IN_RESULTS, {"allow_failure"}},
+    {"better", BG_IN_RESULTS, {"direction"}},
+    {"match", BG_IN_FIGURE, {"regex", "regexp", "pattern"}},
+    {"unit", BG_IN_FIGURE, {0}},
     {"time", BG_IN_THRESHOLDS, {"fail", "regression"}},
     {"warn", BG_IN_THRESHOLDS, {"warning"}},
     {"improvement", BG_IN_THRESHOLDS, {0}},
@@ -94,6 +98,10 @@ static const char *advise(bg_reader *reader, const char *word, bg_scope scope)
         return "it can be set only for the whole benchmark";
     if (!home || (bg_after(word, "leak") && scope != BG_IN_STAGE))
         return bg_reader_advise(reader, translate(word, scope), choices);
+    if (home == BG_IN_FIGURE)
+        return "it belongs to an item of 'figures'";
+    if (home == BG_IN_RESULTS)
+        return "put it under 'results', as in `results: {NAME: {better: higher}}`";
     if (home & BG_IN_BENCHMARK)
         return "it belongs to a benchmark, so check the indentation";
     return home & BG_IN_SUITE ? "it belongs at the top of the suite" : "put it under 'thresholds'";

@@ -191,9 +191,23 @@ static int read_keys(bg_policy *out, bg_reader *reader, const bg_node *map)
     return advisory ? read_advisory(out, reader, advisory) : 0;
 }
 
+static int read_better(bg_better *out, bg_reader *reader, const bg_field *better)
+{
+    static const char *const directions[] = {"higher", "lower"};
+    size_t choice;
+    if (!reader->has_harness)
+        return bg_reject(reader, better->key,
+                         "stages are timed, so lower is always better; remove 'better'");
+    if (bg_take_choice(&choice, reader, better, BG_WORDS(directions)) < 0)
+        return -1;
+    *out = choice ? BG_BETTER_LOWER : BG_BETTER_HIGHER;
+    return 0;
+}
+
 static int read_entry(bg_policy *out, bg_reader *reader, const bg_field *field)
 {
     const bg_node *map = field->value;
+    const bg_field *better = bg_node_find(map, "better");
     bg_policy *changes = BG_NEW(reader->arena, bg_policy, 1);
     *changes =
         (bg_policy){.time = NAN, .warn = NAN, .improvement = NAN, .memory = NAN, .leak = NAN};
@@ -205,7 +219,8 @@ static int read_entry(bg_policy *out, bg_reader *reader, const bg_field *field)
     if (bg_reader_weigh(reader, field->key, sizeof *changes) < 0 ||
         bg_take_text(&entry.glob, reader, &(bg_field){field->key, field->key}) < 0 ||
         bg_expect_map(reader, field, "{thresholds: {time: 3%}}") < 0 ||
-        bg_expect_keys(reader, map, BG_IN_RESULTS) < 0 || read_keys(changes, reader, map) < 0)
+        bg_expect_keys(reader, map, BG_IN_RESULTS) < 0 || read_keys(changes, reader, map) < 0 ||
+        (better && read_better(&entry.better, reader, better) < 0))
         return -1;
     BG_PUSH(reader->arena, &out->results, entry);
     return 0;

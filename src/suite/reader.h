@@ -62,7 +62,8 @@ typedef enum {
     BG_IN_BENCHMARK = 2,
     BG_IN_STAGE = 4,
     BG_IN_THRESHOLDS = 8,
-    BG_IN_RESULTS = 16
+    BG_IN_RESULTS = 16,
+    BG_IN_FIGURE = 32
 } bg_scope;
 
 /* Rejects any key of `map` that does not belong in `scope`. */
@@ -74,6 +75,9 @@ const bg_node *bg_inherit(bg_reader *reader, const bg_node *own, const bg_node *
 
 /* policy.c: thresholds, budget, leaks, advisory and results, from a benchmark or the defaults. */
 int bg_take_policy(bg_policy *out, bg_reader *reader, const bg_node *map);
+
+/* figures.c: `figures`, for a benchmark whose name, format and policy have been read. */
+int bg_take_figures(bg_benchmark *out, bg_reader *reader, const bg_node *map);
 
 /* benchmark.c */
 

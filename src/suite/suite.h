@@ -3,6 +3,7 @@
 #define BG_SUITE_SUITE_H
 
 #include "model/exit_codes.h"
+#include "model/figure.h"
 #include "model/policy.h"
 #include "util/map.h"
 
@@ -37,6 +38,7 @@ typedef struct {
     const char *dir;    /* from the project root, or NULL */
     const char *format; /* NULL where the command itself is timed */
     const char *output; /* from the project root; NULL for standard output */
+    bg_figures figures; /* at least one for `format: text`, and otherwise none */
     double items;       /* per run, or 0 */
 
     double timeout; /* ns per command, or 0 for the default */

@@ -28,7 +28,7 @@ bg_measurement *bg_add_asv_result(bg_import *import, const char *name, bg_string
         import, parameters.count ? bg_format(import->scratch, "%s(%s)", name, list) : name);
     if (is_of_kind(name, "track_", "Track"))
         BG_PUSH(import->arena, &measurement->notes,
-                "asv does not say which way a tracked value is better; lower is assumed");
+                "asv does not say which way a tracked value is better; lower" BG_IS_ASSUMED);
     return measurement;
 }
 

@@ -2,7 +2,11 @@
 #ifndef BG_TEXT_FORMATS_TEXT_FORMATS_H
 #define BG_TEXT_FORMATS_TEXT_FORMATS_H
 
+#include "model/figure.h"
 #include "parse/format.h"
+
+/* Does the whole of an import in the format text, from text that is clean. */
+void bg_read_figures(bg_import *import, bg_bytes text, bg_figures figures);
 
 /* Reads target/criterion. Skips results older than `not_before`, and returns their number. */
 size_t bg_read_criterion_folder(bg_import *import, const char *path, int64_t not_before);

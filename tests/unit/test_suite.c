@@ -157,8 +157,9 @@ static void every_format_can_be_named(void **state)
     bg_strings formats = bg_format_names(*state);
     assert_true(formats.count > 0);
     BG_EACH(const char *, format, formats) {
+        const char *more = bg_equal(*format, "text") ? "figures: [{match: (a)(1)}]" : "";
         const char *text =
-            bg_format(*state, "benchmarks: [{name: a, run: x, format: %s}]", *format);
+            bg_format(*state, "benchmarks: [{name: a, run: x, format: %s, %s}]", *format, more);
         assert_string_equal(parse(*state, text).benchmarks.items[0].format, *format);
     }
 }

@@ -139,6 +139,43 @@ static void bad_benchmarks(void **state)
     assert_all_refused(*state, "benchmarks:\n- ", mistakes, BG_COUNT(mistakes));
 }
 
+static void bad_figures(void **state)
+{
+    static const mistake mistakes[] = {
+        {"", "4:11:", "add `figures: ["},
+        {"figures: []", "5:3:", "takes a list"},
+        {"figures: {match: (a)(1)}", "5:3:", "takes a list"},
+        {"figures: [(1)]", "5:13:", "a figure is a map"},
+        {"figures: [{name: b}]", "5:13:", "add `match:"},
+        {"figures: [{regex: (a)(1)}]", "5:14:", "did you mean 'match'?"},
+        {"figures: [{match: (a)(1), better: lower}]", "5:29:", "put it under 'results'"},
+        {"figures: [{match: '(1'}]", "5:21:", "no POSIX extended regular expression"},
+        {"figures: [{match: '(a) (\\d+)'}]", "5:21:", "write [0-9]"},
+        {"figures: [{match: a}]", "5:21:", "has 0 groups"},
+        {"figures: [{match: (a)(1)(2)}]", "5:21:", "has 3 groups"},
+        {"figures: [{match: (1)}]", "5:13:", "add `name: NAME`"},
+        {"figures: [{match: (a)(1), name: b}]", "5:29:", "remove 'name'"},
+        {"figures: [{match: (1), name: ' '}]", "5:32:", "name is empty"},
+        {"figures: [{match: (1), name: b}]", "5:13:", "{'b': {better: higher}}"},
+        {"figures: [{match: (1), name: b, unit: points}]\n  results: {c: {better: lower}}",
+         "5:13:", "higher or lower is better for 'b'"},
+        {"figures:\n  - {match: (1), name: b, unit: s}\n  - {match: (2), name: b, unit: ms}",
+         "7:5:", "gives 'b' its time already"},
+        {"unit: ms", "5:3:", "an item of 'figures'"},
+        {"results: {b: {better: more}}", "5:25:", "higher, lower"},
+    };
+    const char *start = "benchmarks:\n- name: a\n  run: x\n  format: text\n  ";
+    assert_all_refused(*state, start, mistakes, BG_COUNT(mistakes));
+
+    static const mistake misplaced[] = {
+        {"{name: a, run: x, figures: [{match: (a)(1)}]}", "2:21:", "only for `format: text`"},
+        {"{name: a, run: x, figures: [], format: go}", "2:21:", "only for `format: text`"},
+        {"{name: a, results: {s: {better: higher}}, stages: [{name: s, run: x}]}",
+         "2:27:", "remove 'better'"},
+    };
+    assert_all_refused(*state, "benchmarks:\n- ", misplaced, BG_COUNT(misplaced));
+}
+
 static const char *repeated(bg_arena *arena, const char *piece, size_t count)
 {
     bg_text text = {.arena = arena};
@@ -158,6 +195,15 @@ static void size_and_depth_are_limited(void **state)
     const char *deepest = bg_format(arena, "x-a: &a %s%s\n", open, close);
     assert_refused(arena, bytes_of(deepest), "1:1:", "needs a list of benchmarks");
     assert_refused(arena, bytes_of(bg_format(arena, "%sx-b: [*a]", deepest)), "2:7:", "64 levels");
+}
+
+static void figures_are_limited(void **state)
+{
+    const char *start = "benchmarks:\n- name: a\n  run: x\n  format: text\n  figures: [";
+    const char *deep = bg_format(*state, "%s{match: '%s'}]", start, repeated(*state, "(", 100000));
+    assert_refused(*state, bytes_of(deep), "5:21:", "over 1000 bytes");
+    const char *many = bg_format(*state, "%s%s]", start, repeated(*state, "{match: (a)(1)},", 501));
+    assert_refused(*state, bytes_of(many), "5:3:", "over 500 figures");
 }
 
 static void aliases_are_limited(void **state)
@@ -200,6 +246,8 @@ int main(void)
         UNIT(bad_keys_at_the_top),
         UNIT(bad_keys_in_a_benchmark),
         UNIT(bad_benchmarks),
+        UNIT(bad_figures),
+        UNIT(figures_are_limited),
         UNIT(size_and_depth_are_limited),
         UNIT(aliases_are_limited),
         UNIT(parameters_are_limited),

@@ -54,7 +54,8 @@ const bg_subcommand bg_import_command = {
         "benchmarkdotnet, benchmarkjs, catch2, criterion, divan, gbench, go, gungraun,\n"
         "hyperfine, iai, jmh, julia, k6, libtest, llama-bench, mitata, nanobench, oha,\n"
         "pyperf, pytest-benchmark, tinybench and vitest. custom-smaller and\n"
-        "custom-bigger look alike, so they need --format.\n\n"
+        "custom-bigger look alike, so they need --format. The format text is only for\n"
+        "suites, whose `figures` say what to look for.\n\n"
         "  go test -bench=. -count=10 | benchgate import - > run.json\n"
         "  benchgate import llama.json --to llama-simplified\n",
     .options = BG_TAKES(FORMAT) | BG_TAKES(TO),
