@@ -21,7 +21,7 @@ LEAF_CFLAGS = $(filter-out $(INSTRUMENTATION),$(CFLAGS))
 LEAF_LDFLAGS = $(filter-out $(INSTRUMENTATION),$(LDFLAGS))
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
-LAYERS := view report render setup detect workflow explain fairness arms cache plan comparison project \
+LAYERS := view report render setup detect workflow confirmation explain fairness arms cache plan comparison project \
     git ci measure profile driver runner \
     suite import llama gbench text_formats json_formats saved parse \
     library memory judge stats os model util

@@ -186,15 +186,6 @@ static int find_changes(bg_strings *out, const builder *b, const char *commit)
     return 0;
 }
 
-static int add_file(const builder *b)
-{
-    const char *path = b->request->added_path, *text = b->request->added_text;
-    bg_arena *arena = b->session->arena;
-    return path ? bg_file_replace(arena, bg_path(arena, b->out->slot.tree, path),
-                                  (bg_bytes){text, strlen(text)}, b->err)
-                : 0;
-}
-
 static int finish(const builder *b)
 {
     bg_slot *slot = &b->out->slot;
@@ -212,7 +203,7 @@ static int build_afresh(const builder *b)
     bg_strings changes;
     if (bg_check_out(slot, b->session, commit, out->links.paths, b->err) < 0 ||
         (!own && (find_changes(&changes, b, commit) < 0 || copy_changes(b, changes) < 0)) ||
-        add_file(b) < 0 || bg_folder_make(arena, b->root, b->err) < 0 ||
+        bg_folder_make(arena, b->root, b->err) < 0 ||
         bg_links_make(out->links, arena, b->root, b->err) < 0)
         return -1;
     slot->inventory = bg_take_inventory(slot->arena, slot->tree, NULL);
@@ -333,8 +324,6 @@ static int open_cache(uint64_t *key, bg_build *out, bg_session *session,
         request->suite->build.text,
         bg_join(arena, request->suite->env, "\n"),
         bg_join(arena, out->links.paths, "\n"),
-        request->added_path,
-        request->added_text,
     };
     for (size_t i = 0; i < BG_COUNT(parts); i++)
         *key = bg_hash(*key, parts[i]);

@@ -35,8 +35,6 @@ typedef struct {
     /* With this, the working tree is copied to the cache, less what that commit's build makes. */
     const bg_build *like;
     int64_t since; /* and less the new files from then on, which are this check's own doing */
-    /* A file to add before a build in the cache, by its path in the repository. Optional. */
-    const char *added_path, *added_text;
 } bg_build_request;
 
 /* A build that fails is no error here, but a full disk is. Release *out in every case. */

@@ -27,18 +27,6 @@ void bg_add_caveats(bg_result *result, bg_arena *arena, const bg_benchmark_compa
         BG_PUSH(arena, &result->notes,
                 "it takes under 5 ms, so starting the process is much of what is measured; give it "
                 "more work, or use the C library");
-    if (part->confirming && part->cut_short && result->verdict == BG_VERDICT_INCONCLUSIVE)
-        BG_PUSH(arena, &result->notes,
-                "it was slower in short slices, but there was no time to confirm that");
-}
-
-/* The finding that noise left undecided, or NULL. */
-static const bg_finding *undecided(const bg_result *result)
-{
-    const bg_finding *finding = bg_result_headline(result);
-    bool is_noise = finding && finding->verdict == BG_VERDICT_INCONCLUSIVE &&
-                    finding->method == BG_METHOD_PAIRED;
-    return is_noise ? finding : NULL;
 }
 
 static const char *advise_on_time(const bg_comparison_outcome *outcome, bg_arena *arena,
@@ -51,7 +39,7 @@ static const char *advise_on_time(const bg_comparison_outcome *outcome, bg_arena
     BG_EACH(const bg_part, part, outcome->sampled.parts)
         spent += part->seconds * BG_SECOND;
     BG_EACH(const bg_result, result, outcome->results) {
-        const bg_finding *finding = undecided(result);
+        const bg_finding *finding = bg_undecided_by_noise(result);
         if (finding)
             BG_PUSH(arena, &needs, bg_time_to_settle(finding->change, finding->threshold, spent));
     }
@@ -74,18 +62,18 @@ static const char *choose_advice(const bg_comparison_outcome *outcome, bg_arena 
                              "`pairing: concurrent` needs far fewer rounds";
     if (outcome->sampled.obstacle)
         return bg_format(arena,
-                         "slices would settle this far sooner, and the note on the suite says how "
-                         "to get them%s%s",
+                         "running only the undecided rows would settle this sooner, and the note "
+                         "on the suite says how to allow that%s%s",
                          could_be_concurrent ? "; or, " : "",
                          could_be_concurrent ? concurrent : "");
-    if (outcome->sampled.no_turns && !first->in_slices)
+    if (outcome->sampled.no_turns && !first->is_foreign_row)
         return bg_format(
             arena, "taking turns would settle this far sooner, but the arms took none, since %s",
             outcome->sampled.no_turns);
     if (could_be_concurrent)
         return concurrent;
     /* Any other result has a reason of its own that says how much time it needs. */
-    return first->in_slices ? advise_on_time(outcome, arena, comparison->effort) : NULL;
+    return first->is_foreign_row ? advise_on_time(outcome, arena, comparison->effort) : NULL;
 }
 
 void bg_add_advice(bg_comparison_outcome *outcome, bg_arena *arena,
@@ -94,38 +82,23 @@ void bg_add_advice(bg_comparison_outcome *outcome, bg_arena *arena,
     const char *name = comparison->arms[BG_HEAD].benchmark->name;
     bg_sampled sampled = outcome->sampled;
     if (sampled.obstacle)
-        BG_PUSH(
-            arena, &outcome->notes,
-            bg_format(
-                arena,
-                "%s was run as written, not in slices, since %s. To keep it so, set `drive: false`",
-                name, sampled.obstacle));
-    if (sampled.no_turns && sampled.parts.items->in_slices)
+        BG_PUSH(arena, &outcome->notes,
+                bg_format(arena,
+                          "%s was run as written, with all of its rows in every round, since %s. "
+                          "To keep it so, set `drive: false`",
+                          name, sampled.obstacle));
+    if (sampled.no_turns && comparison->arms[BG_HEAD].benchmark->format)
         BG_PUSH(arena, &outcome->notes,
                 bg_format(arena,
                           "the arms of %s ran one after the other, which is slower, since %s", name,
                           sampled.no_turns));
-    if (sampled.skipped.count)
-        BG_PUSH(arena, &outcome->notes,
-                bg_format(arena, "%s lists %zu benchmark%s that it then skips, such as %s", name,
-                          sampled.skipped.count, bg_plural(sampled.skipped.count),
-                          sampled.skipped.items[0]));
 
+    const char *advice = NULL;
     BG_EACH(bg_result, result, outcome->results) {
-        if (!undecided(result) || outcome->stopped)
+        if (!bg_undecided_by_noise(result) || outcome->stopped)
             continue;
-        if (!outcome->advice)
-            outcome->advice = choose_advice(outcome, arena, comparison);
-        if (outcome->advice)
-            BG_PUSH(arena, &result->notes, outcome->advice);
+        advice = advice ? advice : choose_advice(outcome, arena, comparison);
+        if (advice)
+            BG_PUSH(arena, &result->notes, advice);
     }
-}
-
-void bg_withdraw_advice(bg_result *result, const bg_comparison_outcome *outcome)
-{
-    size_t kept = 0;
-    BG_EACH(const char *, note, result->notes)
-        if (*note != outcome->advice || undecided(result))
-            result->notes.items[kept++] = *note;
-    result->notes.count = kept;
 }

@@ -9,7 +9,5 @@ void bg_add_caveats(bg_result *result, bg_arena *arena, const bg_benchmark_compa
 /* Gives all of a benchmark's inconclusive results the same recommendation. */
 void bg_add_advice(bg_comparison_outcome *outcome, bg_arena *arena,
                    const bg_benchmark_comparison *comparison);
-/* Takes it back, if the result has been decided since. */
-void bg_withdraw_advice(bg_result *result, const bg_comparison_outcome *outcome);
 
 #endif

@@ -56,6 +56,12 @@ static void name_cause(bg_result *pipeline, const bg_result *end)
     }
 }
 
+static bool is_picked(const bg_assessment *assessment, const char *name)
+{
+    return assessment->suspects ? bg_is_suspect(assessment->suspects, name)
+                                : bg_filter_picks(assessment->filters, assessment->suite, name);
+}
+
 static void add_missing(bg_results *out, bg_arena *arena, const bg_assessment *assessment,
                         const bg_measurement *const *paired)
 {
@@ -69,8 +75,7 @@ static void add_missing(bg_results *out, bg_arena *arena, const bg_assessment *a
         const bg_measurement *lost = &base->measurements.items[i];
         const bg_measurement *pipeline =
             lost->stage_of ? bg_run_find(assessment->head, lost->stage_of) : NULL;
-        if (found[i] || (pipeline && pipeline->error) ||
-            !bg_filter_picks(assessment->filters, assessment->suite, lost->name))
+        if (found[i] || (pipeline && pipeline->error) || !is_picked(assessment, lost->name))
             continue;
         bg_result result = bg_missing_result(assessment->suite, lost->name);
         result.stage_of = lost->stage_of;
@@ -96,8 +101,11 @@ bg_certainties bg_assess(bg_results *out, bg_arena *arena, const bg_assessment *
     for (size_t i = 0; i < head->measurements.count; i++) {
         bg_evidence evidence = assessment->common;
         evidence.head = &head->measurements.items[i];
-        if (!bg_filter_picks(assessment->filters, assessment->suite, evidence.head->name))
+        if (!is_picked(assessment, evidence.head->name))
             continue;
+        if (assessment->suspects)
+            evidence.must_fail_twice =
+                bg_has_failed_once(assessment->suspects, evidence.head->name);
         evidence.base = assessment->base_failure ? assessment->base_failure : bases[i];
         evidence.baseline_arm =
             baseline_arms[i] && !baseline_arms[i]->error ? baseline_arms[i] : NULL;
@@ -114,9 +122,7 @@ bg_certainties bg_assess(bg_results *out, bg_arena *arena, const bg_assessment *
         bg_certainties own = bg_judge(&result, arena, &evidence);
         all.timed = more_urgent(all.timed, own.timed);
         all.counted = more_urgent(all.counted, own.counted);
-        all.needs_confirming |= own.needs_confirming;
-        all.over_line |= own.over_line;
-        all.fails |= result.status == BG_STATUS_FAIL && !evidence.to_be_confirmed;
+        all.fails |= own.fails;
         const char *why =
             evidence.base ? NULL : bg_why_unmatched(arena, evidence.head, head, assessment->base);
         if (why)

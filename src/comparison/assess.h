@@ -2,7 +2,7 @@
 #ifndef BG_COMPARISON_ASSESS_H
 #define BG_COMPARISON_ASSESS_H
 
-#include "judge/verdict.h"
+#include "judge/suspects.h"
 
 typedef struct {
     bg_policy policy;
@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     const char *suite;
     bg_strings filters;
+    const bg_suspects *suspects; /* in a second measurement, all that counts; else NULL */
     const bg_run *head, *base, *baseline_arm, *recorded,
         *next_recorded;                 /* all but head may be NULL */
     const bg_measurement *base_failure; /* stands in for all of the base's, or NULL */

@@ -3,11 +3,6 @@
 #include "comparison/advice.h"
 #include "judge/stopping.h"
 
-typedef struct {
-    bg_session *session;
-    const bg_benchmark_comparison *comparison;
-} sampler_context;
-
 /* A row is set against its own part of the baseline, or all the rest would seem to be missing. */
 static const bg_run *recorded_for(bg_arena *arena, const bg_benchmark_comparison *comparison,
                                   const bg_part *part)
@@ -77,6 +72,7 @@ static bg_certainties assess_part(bg_results *out, bg_arena *arena,
     bg_assessment assessment = {
         .suite = comparison->suite,
         .filters = comparison->filters,
+        .suspects = comparison->suspects,
         .head = &arms[BG_HEAD].run,
         .base = base->failure ? NULL : &base->run,
         .baseline_arm = arms[BG_BASELINE_ARM].failure ? NULL : &arms[BG_BASELINE_ARM].run,
@@ -88,13 +84,8 @@ static bg_certainties assess_part(bg_results *out, bg_arena *arena,
     };
     if (comparison->stored)
         assessment.base = assessment.recorded;
-    assessment.common.design = comparison->stored ? BG_APART
-                               : part->in_turns   ? BG_IN_TURNS
-                               : part->in_slices  ? BG_IN_SLICES
-                                                  : BG_IN_STEP;
-    assessment.common.is_row = part->in_slices;
-    assessment.common.to_be_confirmed = part->to_be_confirmed;
-    assessment.common.confirming = part->confirming;
+    assessment.common.paired = !comparison->stored;
+    assessment.common.is_row = part->is_foreign_row;
     assessment.common.comparisons *= part->siblings;
     assessment.common.cut_short = part->cut_short;
     assessment.common.seconds = part->seconds;
@@ -110,13 +101,13 @@ static bg_certainties assess_part(bg_results *out, bg_arena *arena,
 
 static bg_certainties look(void *context, bg_arena *scratch, const bg_part *part)
 {
-    const bg_benchmark_comparison *comparison = ((const sampler_context *)context)->comparison;
+    const bg_benchmark_comparison *comparison = ((const bg_measuring *)context)->comparison;
     bg_certainties certainties = {0};
     bg_results provisional = {0};
     if (comparison->common.policy)
         certainties = assess_part(&provisional, scratch, comparison, part);
     if (comparison->arms[BG_BASE].benchmark && !comparison->common.policy)
-        certainties.timed = BG_PASSING; /* with nothing to decide, all the effort is wanted */
+        certainties.timed = BG_OPEN; /* with nothing to decide, all the effort is wanted */
     if (comparison->arms[BG_BASE].benchmark)
         return certainties;
 
@@ -130,14 +121,16 @@ static bg_certainties look(void *context, bg_arena *scratch, const bg_part *part
 
 static bool wanted(void *context, const char *row, bool may_have_stages)
 {
-    const bg_benchmark_comparison *comparison = ((const sampler_context *)context)->comparison;
+    const bg_benchmark_comparison *comparison = ((const bg_measuring *)context)->comparison;
+    if (comparison->suspects)
+        return bg_holds_suspect(comparison->suspects, row);
     return may_have_stages ? bg_filter_reaches(comparison->filters, comparison->suite, row)
                            : bg_filter_picks(comparison->filters, comparison->suite, row);
 }
 
 static void progress(void *context, bg_sampler_progress now)
 {
-    const sampler_context *self = context;
+    const bg_measuring *self = context;
     const char *suite = self->comparison->suite;
     bg_expect(self->session, now.time_left, self->comparison->benchmarks_after);
     if (!now.round)
@@ -182,17 +175,17 @@ static void add_lost_rows(bg_comparison_outcome *outcome, bg_arena *arena,
             BG_PUSH(arena, &outcome->results, bg_missing_result(comparison->suite, old->name));
 }
 
-/* Of a harness that this shard had to run whole. */
-static void keep_own_rows(bg_results *results, const bg_benchmark_comparison *comparison,
-                          bg_strings own)
+/* `accept --from` records a stored check's results, and needs these for that. */
+static void annotate(bg_result *result, bg_arena *arena, const bg_run *head, const bg_run *next)
 {
-    size_t kept = 0;
-    BG_EACH(const bg_result, result, *results)
-        if (bg_strings_have(own, result->name) ||
-            bg_equal(result->name, comparison->arms[BG_HEAD].benchmark->name) ||
-            (result->verdict == BG_VERDICT_MISSING && comparison->shard.is_owner))
-            results->items[kept++] = *result;
-    results->count = kept;
+    const bg_measurement *measured = bg_run_find(head, result->name);
+    if (measured) {
+        result->context = measured->context;
+        result->details = measured->details;
+    }
+    if (result->verdict == BG_VERDICT_NEW && !bg_run_find(next, result->name))
+        BG_PUSH(arena, &result->notes,
+                "no baseline has it, so it is not gated until `benchgate record` is committed");
 }
 
 static void conclude(bg_comparison_outcome *out, bg_arena *arena,
@@ -204,10 +197,11 @@ static void conclude(bg_comparison_outcome *out, bg_arena *arena,
             assess_part(&out->results, arena, &comparison, part);
         collect_head(&out->head, arena, &comparison, part);
     }
-    if (sampled.own_rows.count)
-        keep_own_rows(&out->results, &comparison, sampled.own_rows);
-    if (!stopped)
+    if (!stopped && !comparison.suspects)
         add_lost_rows(out, arena, &comparison);
+    if (comparison.stored)
+        BG_EACH(bg_result, result, out->results)
+            annotate(result, arena, &out->head, comparison.next_recorded);
     bg_add_advice(out, arena, &comparison);
 }
 
@@ -230,49 +224,77 @@ static bool names_metric(const bg_benchmark_comparison *comparison, const char *
            (before && bg_policy_names(before, metric));
 }
 
-int bg_run_comparison(bg_comparison_outcome *out, bg_session *session,
-                      const bg_benchmark_comparison *comparison, bg_error *err)
+int bg_comparison_open(bg_measuring *out, bg_session *session,
+                       const bg_benchmark_comparison *comparison, bg_error *err)
 {
-    bg_arena *arena = session->arena;
     const char *name = comparison->arms[BG_HEAD].benchmark->name;
-    bg_sampler_request request = {
+    *out = (bg_measuring){session, comparison, .is_open = true};
+    out->request = (bg_sampler_request){
         .arms = comparison->arms,
         .effort = comparison->effort,
         .benchmarks_after = comparison->benchmarks_after,
+        .time_kept = comparison->time_kept,
         .pairing = comparison->pairing,
         .drive = comparison->drive && comparison->arms[BG_BASE].benchmark,
-        .prefix = bg_filter_prefix(arena, comparison->filters, comparison->suite, name),
-        .gates_rss = names_metric(comparison, "peak_rss"),
+        .prefix = bg_filter_prefix(session->arena, comparison->filters, comparison->suite, name),
+        .earlier = comparison->earlier,
         .gates_instructions = names_metric(comparison, BG_INSTRUCTIONS),
+        .skips_counts = comparison->skips_counts,
+        .fewest_warm_ups = comparison->fewest_warm_ups,
         .shard = comparison->shard,
         .inspector = comparison->inspector,
-        .context = &(sampler_context){session, comparison},
+        .context = out,
         .wanted = wanted,
         .progress = progress,
         .look = look,
     };
+    return bg_sampler_open(&out->sampler, session->arena, &session->host, &out->request, err);
+}
+
+int bg_comparison_run(bg_comparison_outcome *out, bg_measuring *measuring, bg_error *err)
+{
+    bg_session *session = measuring->session;
     *out = (bg_comparison_outcome){0};
-    bg_sampler *sampler;
-    int status = bg_sampler_open(&sampler, arena, &session->host, &request, err);
-    bool opened = status == 0;
-    if (status == 0)
-        status = bg_sampler_run(sampler, err);
-    bg_sampled sampled = bg_sampler_results(sampler);
-    bool has_results = opened && (status == 0 || bg_host_stopped(&session->host));
-    bg_benchmark_done(session);
-    if (has_results)
-        conclude(out, arena, *comparison, sampled, status < 0);
-    if (status == 0 && comparison->examine)
-        comparison->examine(comparison->examiner, sampler, out);
-    bg_sample teardown = bg_sampler_close(sampler);
-    if (!has_results)
-        return -1;
-    if (teardown.failure && !(sampled.parts.count && sampled.parts.items->arms[BG_HEAD].failure))
-        conclude(out, arena, *comparison, replaced_by(sampled, arena, name, teardown), status < 0);
+    int status = bg_sampler_run(measuring->sampler, err);
+    if (status == 0 || bg_host_stopped(&session->host))
+        conclude(out, session->arena, *measuring->comparison,
+                 bg_sampler_results(measuring->sampler), status < 0);
+    if (!measuring->comparison->suspects)
+        bg_benchmark_done(session);
+    return status;
+}
+
+bool bg_comparison_close(bg_comparison_outcome *outcome, bg_measuring *measuring)
+{
+    if (!measuring->is_open)
+        return true;
+    measuring->is_open = false;
+    bg_arena *arena = measuring->session->arena;
+    const bg_benchmark_comparison *comparison = measuring->comparison;
+    bg_sampled sampled = outcome->sampled;
+    bg_sample teardown = bg_sampler_close(measuring->sampler);
+    bool is_replaced =
+        teardown.failure && sampled.parts.count && !sampled.parts.items->arms[BG_HEAD].failure;
+    if (is_replaced)
+        conclude(outcome, arena, *comparison,
+                 replaced_by(sampled, arena, comparison->arms[BG_HEAD].benchmark->name, teardown),
+                 outcome->stopped);
 
     /* Verdicts and percentiles have had their use of these, and files do not keep them. */
-    BG_EACH(bg_measurement, each, out->head.measurements)
+    BG_EACH(bg_measurement, each, outcome->head.measurements)
         BG_EACH(bg_metric, metric, each->metrics)
             metric->operations = (bg_numbers){0};
+    return !is_replaced;
+}
+
+int bg_run_comparison(bg_comparison_outcome *out, bg_session *session,
+                      const bg_benchmark_comparison *comparison, bg_error *err)
+{
+    bg_measuring measuring;
+    *out = (bg_comparison_outcome){0};
+    int status = bg_comparison_open(&measuring, session, comparison, err);
+    if (status == 0)
+        status = bg_comparison_run(out, &measuring, err);
+    bg_comparison_close(out, &measuring);
     return status;
 }

@@ -11,9 +11,8 @@ typedef struct {
     bg_results results;
     bg_run head; /* what the filters pick, with an `error` where it failed */
     bg_sampled sampled;
-    bool stopped;       /* by an interrupt or the deadline */
-    bg_strings notes;   /* on the benchmark as a whole */
-    const char *advice; /* the note that its undecided results share; or NULL */
+    bool stopped;     /* by an interrupt or the deadline */
+    bg_strings notes; /* on the benchmark as a whole */
 } bg_comparison_outcome;
 
 typedef struct {
@@ -32,13 +31,32 @@ typedef struct {
     size_t benchmarks_after; /* in the same check */
     bg_shard shard;
     bg_inspector inspector; /* or zeroed */
+    double time_kept;       /* as in bg_sampler_request */
 
-    /* Gets the judged results while the arms are still set up. Optional. */
-    void (*examine)(void *examiner, bg_sampler *sampler, bg_comparison_outcome *outcome);
-    void *examiner;
+    /* For a second measurement. */
+    const bg_suspects *suspects;
+    const bg_sampler *earlier;
+    size_t fewest_warm_ups;
+    bool skips_counts;
 } bg_benchmark_comparison;
 
+/* A comparison whose arms are set up. It must not be moved until it is closed. */
+typedef struct {
+    bg_session *session;
+    const bg_benchmark_comparison *comparison;
+    bg_sampler_request request;
+    bg_sampler *sampler;
+    bool is_open;
+} bg_measuring;
+
+/* Sets the arms up, and warms them up. Close *out in every case. */
+int bg_comparison_open(bg_measuring *out, bg_session *session,
+                       const bg_benchmark_comparison *comparison, bg_error *err);
 /* After an interrupt or the deadline, it fails, and *out holds what was measured until then. */
+int bg_comparison_run(bg_comparison_outcome *out, bg_measuring *measuring, bg_error *err);
+/* Returns false where a failure of `teardown` has replaced the results. */
+bool bg_comparison_close(bg_comparison_outcome *outcome, bg_measuring *measuring);
+/* Those three in turn. */
 int bg_run_comparison(bg_comparison_outcome *out, bg_session *session,
                       const bg_benchmark_comparison *comparison, bg_error *err);
 

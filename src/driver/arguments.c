@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "driver/listing.h"
+#include "driver/command.h"
 
 bool bg_is_among(const char *flag, const char *flags)
 {
@@ -67,19 +67,8 @@ bg_call bg_call_with_arguments(bg_arena *arena, bg_call call, bg_arguments argum
     return bg_call_with(arena, call, NULL);
 }
 
-const char *bg_selector_of(bg_arena *arena, bg_arguments arguments)
+void bg_add_default(bg_arena *arena, bg_arguments *arguments, const char *flag, const char *value)
 {
-    bg_strings lines = {0};
-    BG_EACH(const bg_argument, argument, arguments)
-        BG_PUSH(arena, &lines, bg_format(arena, "%s\n%s", argument->flag, argument->value));
-    return bg_join(arena, lines, "\n");
-}
-
-bg_arguments bg_arguments_in(bg_arena *arena, const char *selector)
-{
-    bg_strings lines = bg_split(arena, selector, '\n');
-    bg_arguments arguments = {0};
-    for (size_t at = 0; at + 1 < lines.count; at += 2)
-        BG_PUSH(arena, &arguments, (bg_argument){lines.items[at], lines.items[at + 1]});
-    return arguments;
+    if (!bg_find_argument(*arguments, flag))
+        BG_PUSH(arena, arguments, (bg_argument){flag, value});
 }

@@ -21,9 +21,7 @@ bg_arguments bg_take_arguments(bg_arena *arena, bg_call *call, size_t first, con
 const bg_argument *bg_find_argument(bg_arguments arguments, const char *flags);
 bg_arguments bg_arguments_without(bg_arena *arena, bg_arguments arguments, const char *flags);
 bg_call bg_call_with_arguments(bg_arena *arena, bg_call call, bg_arguments arguments);
-
-/* A row's selector that holds the arguments which pick it, and those again. */
-const char *bg_selector_of(bg_arena *arena, bg_arguments arguments);
-bg_arguments bg_arguments_in(bg_arena *arena, const char *selector);
+/* Adds a flag, unless the user has given it. */
+void bg_add_default(bg_arena *arena, bg_arguments *arguments, const char *flag, const char *value);
 
 #endif

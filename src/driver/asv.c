@@ -1,26 +1,52 @@
-/* airspeed velocity, through a plugin that Python imports in asv's place. */
-#include "driver/plugin.h"
-#include "os/embed.h"
+/* airspeed velocity. It sizes each row itself, to about a tenth of a second. */
+#include <string.h>
 
-BG_EMBED(asv_plugin, "src/driver/benchgate_asv.py")
+#include "driver/arguments.h"
+#include "driver/command.h"
 
-static const bg_plugin plugin = {
-    .harness = "asv",
-    .not_loaded = "it is not `asv run --python=same` in asv 0.6 or later, or PYTHONPATH does not "
-                  "reach it. Without that option asv measures a commit of its own choosing, and "
-                  "not each arm's code",
-    .length = 8 * BG_SLICE_LENGTH, /* as for pytest */
-    .marks_timing = true,
-};
-
-static int list(bg_listing *out, const bg_list_request *request, bg_error *err)
+/* The place after `run`, or the number of words. */
+static size_t first_argument(bg_strings words)
 {
-    bg_call call;
-    if (bg_plain_call(&call, out, request, err) < 0 ||
-        bg_add_python_module(&call, request, "asv", asv_plugin(), err) < 0)
-        return -1;
-    return bg_list_through_plugin(out, request, plugin, call, err);
+    size_t at = 0;
+    while (at < words.count && !bg_equal(words.items[at++], "run"))
+        continue;
+    return at;
 }
 
-const bg_driver bg_asv_driver = {
-    .format = "asv", .sizes_each_row = true, .list = list, .time = bg_time_through_plugin};
+static int open_harness(bg_harness *out, const bg_driver_request *request, bg_error *err)
+{
+    bg_call call;
+    if (bg_plain_call(&call, out, request, err) < 0)
+        return -1;
+    const char *environment = bg_flag_value(&call, "--environment");
+    environment = environment ? environment : bg_flag_value(&call, "-E");
+    if (!out->obstacle && !bg_equal(bg_flag_value(&call, "--python"), "same") &&
+        !(environment && (bg_after(environment, "existing") || bg_equal(environment, ":same"))))
+        out->obstacle = "it is not `asv run --python=same`. Without that option asv measures a "
+                        "commit of its own choosing, and not each arm's code";
+    if (!out->obstacle)
+        BG_PUSH(request->arena, &out->programs, (bg_program){.call = call});
+    return 0;
+}
+
+/* asv matches parameters as Python spells them, which results do not, so all of them are run. */
+static const char *selector(bg_arena *arena, const bg_measurement *result)
+{
+    return bg_copy_bytes(arena, result->name, strcspn(result->name, "("));
+}
+
+static bg_call call(const bg_harness *harness, bg_arena *arena, bg_call program, bg_order order)
+{
+    (void)harness;
+    bg_arguments own =
+        bg_take_arguments(arena, &program, first_argument(program.command.argv), "-b --bench");
+    if (order.rows.count) {
+        own = bg_arguments_without(arena, own, "-b --bench");
+        const char *names = bg_regex_of(arena, order.rows);
+        BG_PUSH(arena, &own, (bg_argument){"--bench", bg_format(arena, "^%s(\\(|$)", names)});
+    }
+    return bg_call_with(arena, bg_call_with_arguments(arena, program, own),
+                        order.length == BG_BRIEFLY ? "--quick" : NULL, NULL);
+}
+
+const bg_driver bg_asv_driver = {"asv", .open = open_harness, .selector = selector, .call = call};

@@ -20,7 +20,7 @@ static bool find_cargo_bench(size_t *cargo, size_t *bench, bg_strings words)
  * A runner that is set for the target's name beats this one, and with another `cfg` cargo refuses
  * both. So the user's own is never bypassed, as long as it has not the very same key.
  */
-static int ask_cargo(bg_listing *listing, const bg_list_request *request, bg_call call,
+static int ask_cargo(bg_harness *harness, const bg_driver_request *request, bg_call call,
                      size_t cargo, size_t bench, bg_error *err)
 {
     bg_arena *arena = request->arena;
@@ -32,15 +32,15 @@ static int ask_cargo(bg_listing *listing, const bg_list_request *request, bg_cal
         arena, call, "--config",
         bg_format(arena, "target.'cfg(not(benchgate))'.runner=['sh', '%s']", script), NULL);
     call = bg_call_with_arguments(arena, call, rest);
-    if (bg_capture_programs(listing, request, call, cargo, err) < 0)
+    if (bg_capture_programs(harness, request, call, cargo, err) < 0)
         return -1;
-    if (!listing->programs.count)
-        listing->obstacle = "`cargo bench` did not hand over its programs; use cargo 1.63 or "
+    if (!harness->programs.count)
+        harness->obstacle = "`cargo bench` did not hand over its programs; use cargo 1.63 or "
                             "later, and put any `runner` of your own before `cargo` instead";
     return 0;
 }
 
-static bg_rust_harness harness_of(const bg_list_request *request, const bg_call *call,
+static bg_rust_harness harness_of(const bg_driver_request *request, const bg_call *call,
                                   const char *word)
 {
     return bg_program_mentions(request, call, word, "is a Criterion.rs benchmark")
@@ -50,14 +50,13 @@ static bg_rust_harness harness_of(const bg_list_request *request, const bg_call 
 }
 
 /* Looks for the harness among the call's words from `first` to before `end`. */
-static bg_rust_program identify(const bg_list_request *request, bg_call call, size_t first,
+static bg_rust_program identify(const bg_driver_request *request, bg_call call, size_t first,
                                 size_t end)
 {
-    bg_rust_program program = {call, BG_RUST_OTHER, first, ""};
-    while (program.harness == BG_RUST_OTHER && program.first_argument < end)
-        program.harness =
-            harness_of(request, &call, call.command.argv.items[program.first_argument++]);
-    return program;
+    bg_rust_harness harness = BG_RUST_OTHER;
+    for (call.first_argument = first; harness == BG_RUST_OTHER && call.first_argument < end;)
+        harness = harness_of(request, &call, call.command.argv.items[call.first_argument++]);
+    return (bg_rust_program){{.call = call}, harness};
 }
 
 /* Without the hash, which differs between arms: "micro" for ".../micro-3f0c". */
@@ -67,67 +66,43 @@ static const char *target_name(bg_arena *arena, const char *path)
     return bg_copy_bytes(arena, name, strcspn(name, "-"));
 }
 
-int bg_find_rust_programs(bg_rust_programs *out, bg_listing *listing,
-                          const bg_list_request *request, bg_error *err)
+int bg_find_rust_programs(bg_rust_programs *out, bg_harness *harness,
+                          const bg_driver_request *request, bg_error *err)
 {
     bg_arena *arena = request->arena;
     *out = (bg_rust_programs){0};
     bg_call call;
-    if (bg_plain_call(&call, listing, request, err) < 0)
+    if (bg_plain_call(&call, harness, request, err) < 0)
         return -1;
-    if (listing->obstacle)
+    if (harness->obstacle)
         return 0;
 
     size_t cargo, bench;
     if (!find_cargo_bench(&cargo, &bench, call.command.argv)) {
         BG_PUSH(arena, out, identify(request, call, 0, call.command.argv.count));
         if (out->items->harness == BG_RUST_OTHER)
-            listing->obstacle = "`run` is neither `cargo bench` nor a program that it built with "
+            harness->obstacle = "`run` is neither `cargo bench` nor a program that it built with "
                                 "Criterion or #[bench]; make it one of those";
         return 0;
     }
-    if (ask_cargo(listing, request, call, cargo, bench, err) < 0)
+    if (ask_cargo(harness, request, call, cargo, bench, err) < 0)
         return -1;
     const char *root = bg_path_resolve(arena, request->runner->root);
-    BG_EACH(const bg_call, captured, listing->programs) {
+    BG_EACH(const bg_program, each, harness->programs) {
+        const bg_call *captured = &each->call;
         bg_rust_program program = identify(request, *captured, cargo, cargo + 1);
         const char *target = target_name(arena, captured->command.argv.items[cargo]);
         const char *package = bg_path_within(bg_path_resolve(arena, captured->folder), root);
-        program.target = bg_path(arena, package, target);
+        program.program.source = bg_path(arena, package, target);
         BG_PUSH(arena, out, program);
         /* It may print results too, and they must not be lost. */
         if (program.harness == BG_RUST_OTHER)
-            listing->obstacle = bg_format(
+            harness->obstacle = bg_format(
                 arena,
                 "`cargo bench` runs %s, which takes neither Criterion's nor libtest's arguments; "
                 "pick the other targets with --bench",
                 target);
     }
-    listing->programs = (bg_calls){0};
+    harness->programs.count = 0;
     return 0;
-}
-
-bg_strings bg_listed_benchmarks(bg_arena *arena, const char *printed)
-{
-    bg_strings lines = bg_split(arena, printed, '\n'), names = {0};
-    BG_EACH(const char *, line, lines) {
-        const char *colon = strrchr(*line, ':');
-        if (bg_equal(colon, ": benchmark") || bg_equal(colon, ": bench")) /* Criterion before 0.5 */
-            BG_PUSH(arena, &names, bg_copy_bytes(arena, *line, (size_t)(colon - *line)));
-    }
-    return names;
-}
-
-void bg_add_rust_row(bg_listing *listing, const bg_list_request *request,
-                     const bg_rust_program *program, const char *name)
-{
-    bg_arena *arena = request->arena;
-    bg_row *row = bg_add_row(listing, request, bg_trim(bg_copy(arena, name)), name);
-    row->program = listing->programs.count - 1;
-    row->id = bg_format(arena, "%s %s", program->target, name);
-    /* Criterion has numbered the repeated names of one program itself. */
-    const char *mark = strstr(name, " #");
-    for (const bg_row *first = listing->rows.items; mark && first < row; first++)
-        if (first->program == row->program && bg_equal(bg_after(name, first->selector), mark))
-            row->id = first->id;
 }

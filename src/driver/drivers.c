@@ -1,13 +1,12 @@
 #include "driver/driver.h"
 
 extern const bg_driver bg_library_driver, bg_go_driver, bg_gbench_driver, bg_pytest_driver,
-    bg_criterion_driver, bg_libtest_driver, bg_jmh_driver, bg_llama_driver, bg_asv_driver,
-    bg_vitest_driver, bg_catch2_driver;
+    bg_criterion_driver, bg_libtest_driver, bg_jmh_driver, bg_asv_driver, bg_vitest_driver,
+    bg_catch2_driver;
 
 static const bg_driver *const drivers[] = {
-    &bg_library_driver,   &bg_go_driver,      &bg_gbench_driver, &bg_pytest_driver,
-    &bg_criterion_driver, &bg_libtest_driver, &bg_jmh_driver,    &bg_llama_driver,
-    &bg_asv_driver,       &bg_vitest_driver,  &bg_catch2_driver,
+    &bg_library_driver, &bg_go_driver,  &bg_gbench_driver, &bg_pytest_driver, &bg_criterion_driver,
+    &bg_libtest_driver, &bg_jmh_driver, &bg_asv_driver,    &bg_vitest_driver, &bg_catch2_driver,
 };
 
 const bg_driver *bg_driver_for(const char *format)

@@ -39,7 +39,8 @@ static int profile_calls(run *r, bg_calls calls, double sign, bg_error *err)
         r->was_marked |= call.was_marked;
         BG_EACH(bg_stack, stack, call.stacks) {
             stack->weight *= sign;
-            stack->stage = r->benchmark->stages.items[i].name;
+            if (!stack->stage)
+                stack->stage = r->benchmark->stages.items[i].name;
             BG_PUSH(r->arena, &r->stacks, *stack);
         }
     }

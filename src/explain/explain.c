@@ -2,12 +2,9 @@
 
 #include <math.h>
 
-#include "comparison/advice.h"
 #include "explain/attribution.h"
 #include "explain/collector.h"
-#include "explain/layout.h"
 #include "explain/targets.h"
-#include "fairness/fairness.h"
 #include "util/clock.h"
 #include "util/units.h"
 
@@ -25,8 +22,6 @@ typedef struct {
     bg_explainer *explainer;
     const bg_benchmark_comparison *comparison;
     bg_collector collector;
-    const bg_result *results;
-    bg_layout_suspects suspects;
 } examination;
 
 static void add_paths(bg_map *map, bg_arena *arena, bg_strings paths)
@@ -64,10 +59,6 @@ static bool has_enough(const examination *x, const bg_collection *collection, co
     bg_arena *scratch = bg_arena_child(x->collector.arena);
     bg_stack_comparison stacks = bg_stacks_for(scratch, collection, lead->finding, lead->stage);
     bool is_explained = bg_is_explained(scratch, &stacks);
-    /* Code that has only moved often slows down all over, and the test of that is elsewhere. */
-    is_explained |= is_time && !x->explainer->in_depth &&
-                    collection->samples >= 3 * (size_t)FEWEST_SAMPLES &&
-                    bg_find_moved_code(scratch, &stacks).symbol;
     bg_arena_free(scratch);
     return is_explained || lead->result->status != BG_STATUS_FAIL;
 }
@@ -122,11 +113,6 @@ static void fill_in(examination *x, const bg_collection *collection, const bg_ta
     bg_stack_comparison stacks = bg_stacks_for(scratch, collection, target->finding, target->stage);
     bg_fill_profile(target->profile, arena, &stacks, &e->changed, e->in_depth);
     target->profile->note = note_for(x, target, bg_effective_samples(&stacks));
-    bg_layout_suspect suspect = {.result = target->result};
-    if (collection->cost == BG_COST_TIME && target->result->status == BG_STATUS_FAIL)
-        suspect.code = bg_find_moved_code(arena, &stacks);
-    if (suspect.code.symbol)
-        BG_PUSH(arena, &x->suspects, suspect);
     bg_arena_free(scratch);
 }
 
@@ -141,10 +127,8 @@ static void profile_groups(examination *x, bg_target_groups groups)
         double others =
             (double)(groups.items + groups.count - group) + !!x->comparison->benchmarks_after;
         double left = (double)(host->deadline - bg_now());
-        /* Once moved code is suspected, a new measurement says more than further profiles. */
-        double most = x->suspects.count ? LEAST_EACH : MOST_EACH;
         double time =
-            e->in_depth ? IN_DEPTH : fmin(left, fmin(fmax(left / others, LEAST_EACH), most));
+            e->in_depth ? IN_DEPTH : fmin(left, fmin(fmax(left / others, LEAST_EACH), MOST_EACH));
         if (e->in_depth && e->profiled++ == MOST_IN_DEPTH)
             stop = "NAME picks too many results; name one";
         bg_collection collection = {.part = group->part, .cost = group->cost, .failure = stop};
@@ -161,12 +145,10 @@ static void profile_groups(examination *x, bg_target_groups groups)
     }
 }
 
-static void examine(void *context, bg_sampler *sampler, bg_comparison_outcome *outcome)
+void bg_explain(bg_explainer *e, const bg_measuring *measuring, bg_comparison_outcome *outcome)
 {
-    examination *x = context;
-    bg_explainer *e = x->explainer;
     bg_session *session = e->session;
-    *x = (examination){e, x->comparison, .results = outcome->results.items};
+    examination *x = &(examination){e, .comparison = measuring->comparison};
     bg_target_groups groups = bg_choose_targets(
         session->arena, x->comparison->arms[BG_HEAD].benchmark, outcome, e->in_depth);
     if (!groups.count)
@@ -179,7 +161,7 @@ static void examine(void *context, bg_sampler *sampler, bg_comparison_outcome *o
     list_files(e);
     x->collector = (bg_collector){
         .arena = bg_arena_child(session->arena),
-        .sampler = sampler,
+        .sampler = measuring->sampler,
         .arms = x->comparison->arms,
         .working_tree = bg_repo_root(session->project.repo),
         .files = &e->files,
@@ -189,27 +171,4 @@ static void examine(void *context, bg_sampler *sampler, bg_comparison_outcome *o
     bg_arena_free(x->collector.arena);
     session->host.deadline = deadline;
     e->spent += bg_since(started);
-}
-
-int bg_compare_and_explain(bg_comparison_outcome *out, bg_explainer *explainer, bg_arms *arms,
-                           bg_benchmark_comparison *comparison, bg_error *err)
-{
-    bg_session *session = explainer->session;
-    examination x = {.explainer = explainer, .comparison = comparison};
-    comparison->examine = examine;
-    comparison->examiner = &x;
-    int status = bg_compare_fairly(out, session, arms, comparison, err);
-    comparison->examine = NULL;
-    comparison->examiner = NULL;
-    /* Other results may have replaced those that were examined: a failed `teardown` does that. */
-    if (status < 0 || !x.suspects.count || x.results != out->results.items)
-        return status;
-    bg_test_layout(out->results, x.suspects, session, arms, comparison);
-    BG_EACH(bg_result, result, out->results) {
-        bg_withdraw_advice(result, out);
-        if (result->verdict == BG_VERDICT_LAYOUT) /* the cause is known */
-            result->profiles[BG_TIME_PROFILE].note = NULL;
-    }
-    out->stopped = bg_host_stopped(&session->host);
-    return 0;
 }

@@ -1,4 +1,4 @@
-/* Says why results fail: profiles them, and clears those whose code has only moved. */
+/* Says why results fail, by profiling them. It changes no verdict. */
 #ifndef BG_EXPLAIN_EXPLAIN_H
 #define BG_EXPLAIN_EXPLAIN_H
 
@@ -16,8 +16,8 @@ typedef struct {
     bg_map files, changed; /* the repository's, and those that the change touches */
 } bg_explainer;
 
-/* As bg_compare_fairly(). Where every result passes, it costs nothing more. */
-int bg_compare_and_explain(bg_comparison_outcome *out, bg_explainer *explainer, bg_arms *arms,
-                           bg_benchmark_comparison *comparison, bg_error *err);
+/* Gives the results their profiles. Where every result passes, it costs nothing. */
+void bg_explain(bg_explainer *explainer, const bg_measuring *measuring,
+                bg_comparison_outcome *outcome);
 
 #endif

@@ -3,23 +3,18 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "judge/suspects.h"
+
 /* Where several fail, the first of these says most. */
 static const struct {
     const char *metric;
     bg_cost cost;
 } memory_costs[] = {
-    {"leaked_bytes", BG_COST_LEAKED},   {"peak_heap", BG_COST_PEAK},
-    {"allocated_bytes", BG_COST_BYTES}, {"allocations", BG_COST_BLOCKS},
-    {"peak_rss", BG_COST_RESIDENT},     {"service_peak_rss", BG_COST_RESIDENT},
+    {"leaked_bytes", BG_COST_LEAKED},       {"peak_heap", BG_COST_PEAK},
+    {"allocated_bytes", BG_COST_BYTES},     {"allocations", BG_COST_BLOCKS},
+    {"peak_rss", BG_COST_RESIDENT},         {BG_TOTAL_RSS, BG_COST_RESIDENT},
+    {"service_peak_rss", BG_COST_RESIDENT},
 };
-
-const bg_finding *bg_speed_of(const bg_result *result)
-{
-    const bg_finding *time = bg_finding_find(result, "time");
-    const bg_finding *rate = bg_finding_find(result, "tokens_per_second");
-    const bg_finding *speed = time && (time->gated || !rate) ? time : rate;
-    return speed && isfinite(speed->change.ratio) ? speed : NULL;
-}
 
 static bool fails(const bg_finding *finding)
 {
@@ -40,7 +35,7 @@ typedef struct {
     bg_target_groups groups;
 } chooser;
 
-size_t bg_part_of(const bg_comparison_outcome *outcome, const bg_result *result)
+static size_t part_of(const bg_comparison_outcome *outcome, const bg_result *result)
 {
     const bg_parts parts = outcome->sampled.parts;
     size_t part = 0;
@@ -55,14 +50,7 @@ static void add_target(chooser *c, bg_target target, bg_cost cost)
         .metric = target.finding->name,
         .unit = cost == BG_COST_TIME ? "ns" : target.finding->unit,
     };
-    size_t part = bg_part_of(c->outcome, target.result);
-    /* Its process may time many things, or nothing. But a load test's work is all in the service.
-     */
-    if (c->benchmark->format && !target.result->row && !c->benchmark->service.text) {
-        target.profile->note =
-            "not profiled: that needs a plain command, or a harness that is run in slices";
-        return;
-    }
+    size_t part = part_of(c->outcome, target.result);
     size_t at = 0;
     while (at < c->groups.count &&
            (c->groups.items[at].part != part || c->groups.items[at].cost != cost))
@@ -79,6 +67,8 @@ static void add_targets(chooser *c, bg_result *result, const bg_result *pipeline
     const char *stage = pipeline && !result->row ? bg_after(result->name, pipeline->name) : NULL;
     bg_target target = {result, &result->profiles[BG_TIME_PROFILE], bg_speed_of(measured),
                         stage && *stage ? stage + 1 : NULL};
+    if (c->benchmark->format && !result->row) /* Its harness runs all of its rows at once. */
+        target.stage = result->name;
     const bg_finding *service = bg_finding_find(result, "service_cpu_time");
     if (fails(service) && !speed_fails(result))
         target.finding = service;

@@ -9,7 +9,7 @@ typedef struct {
     bg_result *result;
     bg_profile *profile;       /* the result's, to be filled in */
     const bg_finding *finding; /* whose cost is divided among the functions */
-    const char *stage;         /* whose stacks alone count, or NULL */
+    const char *stage;         /* the stage or the row whose stacks alone count, or NULL */
 } bg_target;
 
 /* Results that one series of profiled runs serves: a pipeline and its stages, say. */
@@ -26,9 +26,5 @@ typedef BG_LIST(bg_target_group) bg_target_groups;
  */
 bg_target_groups bg_choose_targets(bg_arena *arena, const bg_benchmark *benchmark,
                                    bg_comparison_outcome *outcome, bool all);
-/* The place of the part in which the result was sampled. */
-size_t bg_part_of(const bg_comparison_outcome *outcome, const bg_result *result);
-/* The finding on a result's speed, or NULL. */
-const bg_finding *bg_speed_of(const bg_result *result);
 
 #endif

@@ -4,7 +4,6 @@
 
 #include "arms/checkout.h"
 #include "cache/privacy.h"
-#include "comparison/stored.h"
 #include "fairness/inspection.h"
 #include "runner/failures.h"
 #include "util/file.h"
@@ -14,12 +13,9 @@ typedef struct {
     bg_arms *arms;
     bg_benchmark_comparison *comparison;
     const bg_benchmark *benchmark;
-    bool is_last;          /* attempt: nothing will be confirmed after it */
-    bool is_second;        /* attempt */
+    bool may_retry;
     const char *try_again; /* why the attempt was given up, or NULL */
-    bool objected;         /* to head */
-    bg_leftovers leftovers;
-    bg_benchmark_comparison asked; /* as the caller gave it */
+    bg_fairness found;
 } attempt;
 
 /* The sentence for a Git LFS pointer that an arm has read in place of its content, or NULL. */
@@ -127,11 +123,12 @@ static int object(bg_objection *objections, attempt *a, const bg_inspection *in,
     bg_leftovers found = {0};
     if (!a->arms->builds[BG_HEAD].checkout.tree && bg_find_leftovers(&found, in, err) < 0)
         return -1;
-    if (found.certain && bg_arms_can_copy_head(a->arms)) {
+    if (found.certain && a->may_retry && bg_arms_can_copy_head(a->arms)) {
         objections[BG_HEAD].failure = a->try_again = bg_copy(arena, found.certain);
         return 0;
     }
-    a->leftovers = (bg_leftovers){NULL, bg_copy(arena, found.possible), found.is_input};
+    a->found.leftover = bg_copy(arena, found.possible);
+    a->found.leftover_is_input = found.is_input;
 
     objections[BG_HEAD] = find_lost_failure(in, BG_HEAD, BG_BASE);
     if (!objections[BG_HEAD].failure)
@@ -144,7 +141,7 @@ static int object(bg_objection *objections, attempt *a, const bg_inspection *in,
             objections[arm].failure = bg_copy(arena, find_pointer(in, arm));
         /* Once may be chance, or come from what the working tree or an earlier arm left. */
         const char *failure = objections[objections[BG_HEAD].failure ? BG_HEAD : arm].failure;
-        if (failure && !a->is_second)
+        if (failure && a->may_retry)
             objections[BG_HEAD].failure = a->try_again = failure;
     }
     return 0;
@@ -177,159 +174,65 @@ static int inspect(bg_objection *objections, void *context, const bg_activity *a
     int status = activities[BG_BASE].launcher ? object(objections, a, &in, err)
                  : a->comparison->stored      ? bg_warn_of_stale_build(&in, err)
                                               : 0;
-    a->objected = objections[BG_HEAD].failure;
+    a->found.objected = objections[BG_HEAD].failure;
     bg_arena_free(in.arena);
     return status;
 }
 
-static bool has_status(bg_results results, bg_status status)
+static int open_attempt(bg_measuring *measuring, attempt *a, bg_error *err)
 {
-    BG_EACH(const bg_result, result, results)
-        if (result->status == status)
-            return true;
-    return false;
-}
-
-static bool needs_confirming(const attempt *a, bg_results results)
-{
-    return a->leftovers.possible && bg_arms_can_copy_head(a->arms) &&
-           has_status(results, BG_STATUS_FAIL);
-}
-
-static bool needs_new_services(const attempt *a, bg_results results)
-{
-    return a->benchmark->service.text && !a->comparison->stored &&
-           has_status(results, BG_STATUS_FAIL);
-}
-
-/* Only the attempt that counts is worth a closer look. */
-static void examine(void *context, bg_sampler *sampler, bg_comparison_outcome *outcome)
-{
-    const attempt *a = context;
-    bool counts = a->is_last || !(needs_confirming(a, outcome->results) ||
-                                  needs_new_services(a, outcome->results));
-    if (a->asked.examine && counts)
-        a->asked.examine(a->asked.examiner, sampler, outcome);
-}
-
-static void place_arms(const attempt *a)
-{
+    bg_benchmark_comparison *comparison = a->comparison;
     for (size_t arm = 0; arm < BG_ARMS; arm++)
-        a->comparison->arms[arm] = bg_build_benchmark(&a->arms->builds[arm], a->benchmark);
-    a->comparison->arms[BG_HEAD].benchmark = a->benchmark; /* as the base's policy has it */
-}
-
-static int compare(bg_comparison_outcome *out, attempt *a, bg_error *err)
-{
-    place_arms(a);
-    a->comparison->inspector = (bg_inspector){inspect, a};
-    a->comparison->examine = examine;
-    a->comparison->examiner = a;
-    a->try_again = a->leftovers.possible = NULL;
-    a->objected = false;
-    int status = a->comparison->stored
-                     ? bg_run_stored_comparison(out, a->session, a->comparison, err)
-                     : bg_run_comparison(out, a->session, a->comparison, err);
-    a->comparison->inspector = (bg_inspector){0};
-    a->comparison->examine = a->asked.examine;
-    a->comparison->examiner = a->asked.examiner;
-    a->is_second = true;
+        comparison->arms[arm] = bg_build_benchmark(&a->arms->builds[arm], a->benchmark);
+    comparison->arms[BG_HEAD].benchmark = a->benchmark; /* as the base's policy has it */
+    comparison->inspector = (bg_inspector){inspect, a};
+    a->found = (bg_fairness){0};
+    int status = bg_comparison_open(measuring, a->session, comparison, err);
+    comparison->inspector = (bg_inspector){0};
     return status;
 }
 
-/* With head in a clean copy if it can be, and every arm as its build left it. */
-static int compare_again(bg_comparison_outcome *out, attempt *a, const char *why, bg_error *err)
+int bg_start_afresh(bg_arms *arms, bg_session *session, const char *why, bg_error *err)
 {
-    *out = (bg_comparison_outcome){0};
-    if ((bg_arms_can_copy_head(a->arms) && bg_arms_copy_head(a->arms, a->session, why, err) < 0) ||
-        bg_arms_restore(a->arms, a->session, err) < 0)
+    if (bg_arms_can_copy_head(arms) && bg_arms_copy_head(arms, session, why, err) < 0)
         return -1;
-    return compare(out, a, err);
+    return bg_arms_restore(arms, session, err);
 }
 
-static void add_note(bg_results results, bg_arena *arena, bg_status status, const char *note)
-{
-    BG_EACH(bg_result, result, results)
-        if (result->status == status)
-            BG_PUSH(arena, &result->notes, note);
-}
-
-/* A failure stands unless it goes away in a clean copy. */
-static int confirm(bg_comparison_outcome *out, attempt *a, bg_error *err)
-{
-    bg_arena *arena = a->session->arena;
-    const char *doubt = a->leftovers.possible;
-    bool is_input = a->leftovers.is_input;
-    bg_comparison_outcome clean;
-    int status = compare_again(&clean, a, "a failure in the working tree had to be confirmed", err);
-    if (status < 0 && !bg_host_stopped(&a->session->host))
-        return -1;
-    if (status < 0 || has_status(clean.results, BG_STATUS_ERROR)) {
-        bg_arms_drop_copy(a->arms, a->session);
-        place_arms(a);
-        add_note(out->results, arena, BG_STATUS_FAIL,
-                 bg_format(arena, "this could not be confirmed in a clean copy, and %s", doubt));
-        return 0;
-    }
-    *out = clean;
-    if (has_status(clean.results, BG_STATUS_FAIL))
-        return 0;
-    const char *text =
-        bg_format(arena, "%s failed in the working tree, but not in a clean copy; %s",
-                  a->benchmark->name, doubt);
-    /* Without its input, the benchmark may not have done its work in any arm. */
-    if (is_input)
-        bg_arms_warn(a->arms, arena, text);
-    else
-        BG_PUSH(arena, &out->notes, text);
-    return 0;
-}
-
-/* All of a service's samples come from one process, which may just have been unlucky. */
-static int confirm_with_new_services(bg_comparison_outcome *out, attempt *a, bg_error *err)
-{
-    bg_comparison_outcome second;
-    if (compare(&second, a, err) < 0) {
-        add_note(out->results, a->session->arena, BG_STATUS_FAIL,
-                 "there was no time to confirm this with the services started again");
-        return bg_host_stopped(&a->session->host) ? 0 : -1;
-    }
-    bg_keep_repeated_failures(second.results, a->session->arena, out->results);
-    *out = second;
-    return 0;
-}
-
-int bg_compare_fairly(bg_comparison_outcome *out, bg_session *session, bg_arms *arms,
-                      bg_benchmark_comparison *comparison, bg_error *err)
+int bg_open_fairly(bg_fairness *out, bg_measuring *measuring, bg_session *session, bg_arms *arms,
+                   bg_benchmark_comparison *comparison, bool may_retry, bg_error *err)
 {
     attempt a = {session, arms, comparison, comparison->arms[BG_HEAD].benchmark,
-                 .asked = *comparison};
-    int status = compare(out, &a, err);
-    if (status == 0 && a.try_again)
-        status = compare_again(out, &a, a.try_again, err);
-    else if (a.try_again)
-        *out = (bg_comparison_outcome){0};
-    a.is_last = true;
-    if (status == 0 && needs_confirming(&a, out->results))
-        status = confirm(out, &a, err);
-    else if (status == 0 && needs_new_services(&a, out->results))
-        status = confirm_with_new_services(out, &a, err);
+                 .may_retry = may_retry};
+    int status = open_attempt(measuring, &a, err);
+    if (status == 0 && a.try_again) {
+        bg_comparison_close(&(bg_comparison_outcome){0}, measuring);
+        a.may_retry = false;
+        status = bg_start_afresh(arms, session, a.try_again, err);
+        if (status == 0)
+            status = open_attempt(measuring, &a, err);
+    }
+    *out = a.found;
+    return status;
+}
 
-    if (out->sampled.output_varies)
-        bg_arms_warn(arms, session->arena,
-                     bg_format(session->arena,
+void bg_add_fairness_notes(bg_comparison_outcome *outcome, bg_arena *arena, bg_arms *arms,
+                           const bg_fairness *fairness, const bg_benchmark_comparison *comparison)
+{
+    if (outcome->sampled.output_varies)
+        bg_arms_warn(arms, arena,
+                     bg_format(arena,
                                "`same_output` gates nothing in %s, since the base prints something "
                                "else each time; leave times and the like out of its output",
-                               a.benchmark->family));
+                               comparison->arms[BG_HEAD].benchmark->family));
     if (!arms->requests[BG_HEAD].like)
-        return status;
+        return;
     bg_strings_add_once(
-        session->arena, &arms->notes,
-        bg_format(session->arena, "head was run in a clean copy, since %s", arms->why_copied));
-    BG_EACH(bg_result, result, out->results)
-        if (result->verdict == BG_VERDICT_ERROR && !a.objected)
+        arena, &arms->notes,
+        bg_format(arena, "head was run in a clean copy, since %s", arms->why_copied));
+    BG_EACH(bg_result, result, outcome->results)
+        if (result->verdict == BG_VERDICT_ERROR && !fairness->objected)
             BG_PUSH(
-                session->arena, &result->notes,
+                arena, &result->notes,
                 "a clean copy has no file that git ignores; if it needs one, name it in `link`");
-    return status;
 }

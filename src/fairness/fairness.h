@@ -4,12 +4,22 @@
 
 #include "arms/arms.h"
 
+/* What observing the arms has shown. */
+typedef struct {
+    const char *leftover;   /* a clause on what in the working tree may matter, or NULL */
+    bool leftover_is_input; /* so a clean copy would lack it too */
+    bool objected;          /* to measuring head, which then has an error as its result */
+} bg_fairness;
+
 /*
- * As bg_run_comparison(), or its stored form. It may build head again in a clean copy, and so fills
- * in the comparison's arms itself. A benchmark that cannot be compared fairly gets an error as its
- * result.
+ * As bg_comparison_open(), and fills in the comparison's arms. If it `may_retry`, it starts afresh
+ * once where what it saw may be chance, or the working tree's doing.
  */
-int bg_compare_fairly(bg_comparison_outcome *out, bg_session *session, bg_arms *arms,
-                      bg_benchmark_comparison *comparison, bg_error *err);
+int bg_open_fairly(bg_fairness *out, bg_measuring *measuring, bg_session *session, bg_arms *arms,
+                   bg_benchmark_comparison *comparison, bool may_retry, bg_error *err);
+void bg_add_fairness_notes(bg_comparison_outcome *outcome, bg_arena *arena, bg_arms *arms,
+                           const bg_fairness *fairness, const bg_benchmark_comparison *comparison);
+/* Puts head in a clean copy if it can be, and makes every arm again what its build left. */
+int bg_start_afresh(bg_arms *arms, bg_session *session, const char *why, bg_error *err);
 
 #endif

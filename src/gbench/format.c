@@ -34,6 +34,7 @@ static void read_record(bg_import *import, const cJSON *row)
 
 const bg_input_format bg_gbench_format = {
     .name = "gbench",
+    .row_end = "\"real_time\":|[0-9] [mun]?s +[0-9.]+ [mun]?s +[0-9]",
     .advice = "run the program with --benchmark_format=json",
     .marker = "CPU Caches:",
     .has_cpu_time = true,

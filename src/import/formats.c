@@ -33,6 +33,16 @@ static const bg_input_format *format_named(const char *name)
     return NULL;
 }
 
+const char *bg_row_end(bg_arena *arena, const char *format, bg_figures figures)
+{
+    const bg_input_format *found = format_named(format);
+    bg_strings patterns = {0};
+    BG_EACH(const bg_figure, figure, figures)
+        if (!figure->name)
+            BG_PUSH(arena, &patterns, figure->match);
+    return patterns.count ? bg_join(arena, patterns, "|") : found ? found->row_end : NULL;
+}
+
 bool bg_reports_cpu_time(const char *format)
 {
     const bg_input_format *found = format_named(format);

@@ -12,6 +12,8 @@
 
 /* The names that `format:` and --format take. */
 bg_strings bg_format_names(bg_arena *arena);
+/* A pattern for the line that a harness prints as each row ends; or NULL, as for no format. */
+const char *bg_row_end(bg_arena *arena, const char *format, bg_figures figures);
 /* Whether a format can report CPU time, which `pairing: concurrent` needs. False for NULL. */
 bool bg_reports_cpu_time(const char *format);
 

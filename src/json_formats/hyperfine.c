@@ -96,6 +96,7 @@ static void read_record(bg_import *import, const cJSON *result)
 
 const bg_input_format bg_hyperfine_format = {
     .name = "hyperfine",
+    .row_end = "^ *Time \\(",
     .advice = "run hyperfine with --export-json FILE, and read that file",
     .marker = "Time (mean ",
     .has_cpu_time = true,

@@ -140,6 +140,7 @@ static void read_record(bg_import *import, const cJSON *result)
 
 const bg_input_format bg_jmh_format = {
     .name = "jmh",
+    .row_end = "^Result \"",
     .advice = "run JMH with -foe true -rf json -rff FILE, and read that file",
     .marker = "# JMH version",
     .state_size = sizeof(jmh_state),

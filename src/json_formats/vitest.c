@@ -40,6 +40,7 @@ static void add_tasks(bg_import *import, const char *group, const cJSON *tasks)
                           : bg_member(times, "p50")  ? "p50"
                                                      : "mean";
         bg_set_summary(import, measurement, bg_time_in("ms"), bg_get_number(parser, times, key));
+        bg_note_mean(import, measurement, bg_time_in("ms"), bg_peek_number(times, "mean"));
     }
 }
 

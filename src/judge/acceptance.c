@@ -20,7 +20,6 @@ static standing stand_by_ratio(const bg_judgement *j, bg_estimate beyond, double
     bg_rule rule = {.threshold = fmax(j->rule.threshold, 0)};
     beyond.cost =
         (bg_ratio){beyond.cost.ratio / bound, beyond.cost.low / bound, beyond.cost.high / bound};
-    beyond.least /= bound;
     if (bg_is_over(&rule, &beyond))
         return (standing){EXCEEDED, bg_certainty_of_failure(j, &beyond), NULL};
     if (bg_crosses(&rule, &beyond, beyond.cost.ratio))

@@ -73,7 +73,7 @@ static bool is_clear(bg_arena *scratch, standing head, const bg_limit *budget,
     if (percentile > 0.5)
         return bg_binomial_tail((size_t)(head.share_over * head.trials + 1e-9), (size_t)head.trials,
                                 1 - percentile) <= risk;
-    bg_interval level = bg_locate(bg_sorted(scratch, metric->samples), risk, risk);
+    bg_interval level = bg_locate(bg_sorted(scratch, metric->samples), (bg_risks){risk, risk});
     return exceeds(metric, metric->higher_is_better ? level.high : level.low, budget->value);
 }
 
@@ -108,7 +108,8 @@ static budget_check check_budget(bg_arena *scratch, const bg_limit *budget, cons
 
 void bg_judge_budget(bg_judgement *j, const bg_limit *budget)
 {
-    budget_check check = check_budget(j->scratch, budget, j->base, j->head, j->risk);
+    double risk = j->evidence->paired ? j->risks.low : j->blaming_risk;
+    budget_check check = check_budget(j->scratch, budget, j->base, j->head, risk);
     j->finding.gated = true;
     if (!check.over) {
         bg_need(j, check.too_few ? BG_PASSING : BG_SETTLED);

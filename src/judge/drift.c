@@ -3,7 +3,8 @@
 #include "util/units.h"
 
 /* Shares of the failing threshold. The comments give them for the default of 10%. */
-/* Drift is worth more rounds while head may be 3.5% worse than the base, and seems 1% worse. */
+/* Drift is undecided while head may be 3.5% worse than the base. A step of 1% is worth a warning.
+ */
 static const double MAY_BE_WORSE = 0.35, SEEMS_WORSE = 0.1;
 /* From a drift of +20% on, a step of 0.2% is worth a warning. */
 static const double FAR_OVER = 2, LEAST_STEP = 0.02;
@@ -51,9 +52,14 @@ void bg_judge_drift(bg_judgement *j)
         bg_propose(j, BG_VERDICT_CHANGED, false,
                    bg_format(j->arena, "the new baseline absorbs a drift of %s", amount));
 
-    bool may_be_over = bg_crosses(&j->rule, drift, drift->cost.high);
-    bool may_be_worse = bg_is_above(j->change.cost.high, MAY_BE_WORSE * threshold) &&
-                        (bg_is_above(j->change.cost.ratio, SEEMS_WORSE * threshold) ||
-                         bg_crosses(&j->rule, drift, drift->cost.ratio));
-    bg_need(j, may_be_over && may_be_worse ? BG_OPEN : BG_SETTLED);
+    if (!bg_crosses(&j->rule, drift, drift->cost.high) ||
+        !bg_is_above(j->change.cost.high, MAY_BE_WORSE * threshold))
+        return;
+    bg_need(j, BG_OPEN);
+    if (!over && bg_crosses(&j->rule, drift, drift->cost.ratio))
+        bg_propose(j, BG_VERDICT_INCONCLUSIVE, false,
+                   bg_format(j->arena,
+                             "%s since the baseline commit, but noise could explain that; raise "
+                             "max_time",
+                             amount));
 }

@@ -10,20 +10,12 @@
 #include "stats/stats.h"
 #include "util/units.h"
 
-/* Shares of the failing threshold. The comments give them for the default of 10%. */
-/* A change of +5% whose interval reaches past the line is suspected of being over it. */
-static const double SUSPICIOUS = 0.5;
-/* An interval of 5 points says all that more rounds would. */
-static const double NARROW = 0.5;
-
-/* Shares of the warning and improvement thresholds, both 5% by default. */
-/* Within 3% is plainly unchanged, unless the interval leaves room for a gain of 12.5%. */
-static const double NEAR_ONE = 0.6, HIDDEN_GAIN = 2.5;
-/* An improvement is firm once its interval clears -2%. */
-static const double FIRM_GAIN = 0.4;
-
-/* A row that is being confirmed has met the whole check's risk already, in its short slices. */
-static const double CONFIRMING_RISK = 0.01;
+/* A result passes once it is surely under +12%: this share of the failing threshold. */
+static const double PASSING_LINE = 1.2;
+/* Memory that seems to have grown by less than this share of its threshold holds up no verdict. */
+static const double HARMLESS_GROWTH = 0.5;
+/* Numbers that were not measured side by side are trusted, and held to the customary 95%. */
+static const bg_risks UNPAIRED_RISKS = {0.025, 0.025};
 
 /* Code is seldom made this many times faster, but a benchmark that stops working is. */
 static const double TOO_FAST = 100;
@@ -47,24 +39,62 @@ static const char *what_would_settle(const bg_judgement *j)
                      bg_show(needed - spent, "ns").text, ceil(needed / BG_SECOND));
 }
 
+/*
+ * The lower bound that may blame a change is far more cautious than the upper one. Where there is
+ * nothing to blame, both are shown at the upper one's risk.
+ */
+static bg_ratio interval_to_show(const bg_judgement *j, const bg_estimate *estimate)
+{
+    bg_ratio shown = estimate->cost;
+    if (!bg_is_above(shown.ratio, fmin(j->rule.warn, j->rule.threshold)))
+        shown.low = fmax(shown.low, estimate->even_low);
+    shown.low = fmax(shown.low, fmin(0, shown.ratio));
+
+    if (!estimate->is_ratio)
+        shown.ratio = NAN;
+    if (!estimate->is_ratio || estimate->runs == 1 || estimate->method == BG_METHOD_SINGLE ||
+        !isfinite(shown.high))
+        shown.low = shown.high = NAN;
+    return shown;
+}
+
+static bool may_be_over(const bg_judgement *j)
+{
+    bg_rule line = j->rule;
+    bg_ratio cost = j->change.cost;
+    if (j->change.method != BG_METHOD_PAIRED || bg_crosses(&line, &j->change, cost.ratio))
+        return bg_crosses(&line, &j->change, cost.high);
+    /* A collector's timing scatters RSS so widely that its interval would hold up every row. */
+    bool is_coarse = bg_metric_kind_of(j->head->name).coarse;
+    line.threshold *= is_coarse ? HARMLESS_GROWTH : PASSING_LINE;
+    if (is_coarse && !bg_crosses(&line, &j->change, cost.ratio))
+        return false;
+    line.threshold = PASSING_LINE * j->rule.threshold;
+    return bg_crosses(&line, &j->change, cost.high);
+}
+
 /* With a regression ruled out: is it also plain whether this is slower, faster or neither? */
-static bool is_plain(const bg_judgement *j)
+static bg_certainty certainty_of_pass(const bg_judgement *j)
 {
     bg_ratio cost = j->change.cost;
-    double threshold = j->rule.threshold, warn = j->rule.warn, gain = j->rule.improvement;
-    bool near_one = cost.ratio < 1 + NEAR_ONE * fmin(warn, threshold) &&
-                    cost.ratio > 1 - NEAR_ONE * gain &&
-                    j->change.best_case > 1 - HIDDEN_GAIN * gain;
-    bool between_lines = cost.high <= 1 + warn && j->change.best_case >= 1 - gain;
-    bool faster = j->finding.verdict == BG_VERDICT_IMPROVED && cost.high < 1 - FIRM_GAIN * gain;
-    bool narrow = cost.high - cost.low < NARROW * threshold;
-    /* Refining is not worth further runs of a long command, or of each of a hundred rows. */
-    bool costly = j->evidence->design == BG_IN_TURNS || j->evidence->design == BG_IN_SLICES;
-    bool seems_faster = cost.ratio < 1 - gain && (cost.high < 1 || cost.ratio < 1 - 2 * gain);
-    bool centre_agrees =
-        j->finding.verdict != BG_VERDICT_UNCHANGED || (cost.ratio <= 1 + warn && !seems_faster);
-    return isnan(warn) || (costly && centre_agrees) || near_one || between_lines || faster ||
-           narrow || cost.low > 1 + warn;
+    bool is_near_one = cost.ratio <= 1 + j->rule.warn && cost.ratio >= 1 - j->rule.improvement;
+    if (isnan(j->rule.warn) || j->rule.exact)
+        return BG_SETTLED;
+    if (is_near_one)
+        return j->change.even_low >= 1 - PASSING_LINE * j->rule.threshold ? BG_SETTLED : BG_PASSING;
+    /* Two or three rounds that agree on some change may only have had the same luck. */
+    if (j->change.runs < BG_FEWEST_ROUNDS)
+        return BG_OPEN;
+    return j->finding.verdict == BG_VERDICT_UNCHANGED ? BG_PASSING : BG_SETTLED;
+}
+
+/* A harness runs a faster row more often, and may keep something of every iteration. */
+static bool follows_from_speed(const bg_judgement *j)
+{
+    const bg_metric *time = bg_metric_find(j->evidence->head, "time");
+    const bg_metric *before = bg_metric_find(j->evidence->base, "time");
+    return j->head->of_a_row && time && before && time->value > 0 &&
+           !bg_crosses(&j->rule, &j->change, j->change.cost.ratio * time->value / before->value);
 }
 
 static void judge_change(bg_judgement *j)
@@ -74,17 +104,17 @@ static void judge_change(bg_judgement *j)
     bg_ratio cost = change->cost;
 
     if (bg_is_over(&j->rule, change)) {
-        bg_propose_failure(j, BG_VERDICT_REGRESSED, rule->advisory, NULL);
+        bool is_excused = follows_from_speed(j);
+        bg_propose_failure(j, BG_VERDICT_REGRESSED, rule->advisory || is_excused,
+                           is_excused ? "the row is faster, so the harness ran it more often, "
+                                        "which may be why it took more memory"
+                                      : NULL);
         bg_need(j, bg_certainty_of_failure(j, change));
         return;
     }
-    if (bg_crosses(rule, change, cost.high)) {
+    if (may_be_over(j)) {
         bg_propose(j, BG_VERDICT_INCONCLUSIVE, false, what_would_settle(j));
-        bool suspicious =
-            bg_is_above(cost.ratio, SUSPICIOUS * rule->threshold) && rule->threshold > 0;
-        bg_need(j, bg_crosses(rule, change, cost.ratio) ? bg_suspicion(j)
-                   : suspicious                         ? BG_SUSPECT
-                                                        : BG_OPEN);
+        bg_need(j, bg_crosses(rule, change, cost.ratio) ? bg_suspicion(j) : BG_OPEN);
         return;
     }
     /* What is too small to fail is too small to speak of. */
@@ -92,9 +122,42 @@ static void judge_change(bg_judgement *j)
         return;
     if (bg_is_above(cost.ratio, rule->warn) && bg_is_above(cost.low, 0))
         bg_propose(j, BG_VERDICT_SLOWER, false, NULL);
-    else if (bg_is_above(1 - rule->improvement, cost.ratio - 1) && change->worst_case < 1)
+    else if (bg_is_above(1 - rule->improvement, cost.ratio - 1) && cost.high < 1)
         bg_propose(j, BG_VERDICT_IMPROVED, false, NULL);
-    bg_need(j, is_plain(j) ? BG_SETTLED : BG_PASSING);
+    bg_need(j, certainty_of_pass(j));
+}
+
+/*
+ * A cost that only some calls or some runs pay leaves the median alone. Returns whether the mean
+ * fails, which then stands for the change.
+ */
+static bool judge_mean(bg_judgement *j)
+{
+    if (j->rule.exact || bg_metric_kind_of(j->head->name).coarse || !j->change.is_ratio ||
+        bg_is_over(&j->rule, &j->change))
+        return false;
+    bg_estimate mean =
+        bg_estimate_mean_cost(j->scratch, j->base, j->head, j->evidence->paired, j->risks);
+    if (!bg_crosses(&j->rule, &mean, mean.cost.ratio) ||
+        (bg_crosses(&j->rule, &j->change, j->change.cost.ratio) && !bg_is_over(&j->rule, &mean)))
+        return false;
+
+    const char *reason = bg_format(
+        j->arena, "some of its calls or runs are slower: the mean is %s, and the median %s",
+        bg_show_change(mean.cost.ratio).text, bg_show_change(j->change.cost.ratio).text);
+    bool can_go_on = mean.method == BG_METHOD_PAIRED;
+    if (!bg_is_over(&j->rule, &mean) ||
+        (!can_go_on && !bg_crosses(&j->rule, &mean, mean.cost.low))) {
+        bg_need(j, BG_OPEN);
+        if (can_go_on || bg_is_over(&j->rule, &mean))
+            bg_propose(j, BG_VERDICT_INCONCLUSIVE, false, reason);
+        return false;
+    }
+    j->change = mean;
+    j->finding.change = interval_to_show(j, &mean);
+    bg_propose_failure(j, BG_VERDICT_REGRESSED, j->rule.advisory, reason);
+    bg_need(j, bg_certainty_of_failure(j, &mean));
+    return true;
 }
 
 /* A stage under 1% of its pipeline is mostly noise, and the pipeline's total gates it anyway. */
@@ -106,7 +169,7 @@ static void judge_minor_stage(bg_judgement *j)
         bg_propose(j, BG_VERDICT_IMPROVED, false, NULL);
 }
 
-/* A harness's own RSS says little about any one result, so it holds up no verdict. */
+/* What is incidental says little about the result itself, so it holds up no verdict. */
 static void judge_incidental(bg_judgement *j)
 {
     if (bg_is_over(&j->rule, &j->change))
@@ -147,12 +210,11 @@ static void judge_gated(bg_judgement *j, bool has_drift)
     } else if (j->evidence->minor) {
         judge_minor_stage(j);
     } else {
-        judge_change(j);
+        if (!judge_mean(j))
+            judge_change(j);
         if (bg_equal(j->head->name, "time") && j->head->value == 0 && j->base->value == 0)
             bg_propose(j, BG_VERDICT_UNCHANGED, false,
                        "it takes no time on either side, so give the benchmark more work");
-        if (!bg_is_over(&j->rule, &j->change))
-            j->has_slow_tail = bg_judge_tail(j);
         if (has_drift)
             bg_judge_drift(j);
     }
@@ -184,34 +246,13 @@ static const bg_metric *counterpart(const bg_measurement *measurement, const bg_
     return alike ? metric : NULL;
 }
 
-/*
- * The lower bound that may blame a change is far more cautious than the upper one. Where there is
- * nothing to blame, both are shown at the upper one's risk.
- */
-static bg_ratio interval_to_show(const bg_judgement *j, const bg_estimate *estimate)
-{
-    bg_ratio shown = estimate->cost;
-    if (!bg_is_above(shown.ratio, fmin(j->rule.warn, j->rule.threshold)))
-        shown.low = fmax(shown.low, estimate->even_low);
-    else if (!estimate->distribution_free && bg_is_overwhelming(&j->rule, estimate))
-        shown.low = fmax(shown.low, estimate->least);
-    shown.low = fmax(shown.low, fmin(0, shown.ratio));
-
-    if (!estimate->is_ratio)
-        shown.ratio = NAN;
-    if (!estimate->is_ratio || estimate->runs == 1 || estimate->method == BG_METHOD_SINGLE ||
-        !isfinite(shown.high))
-        shown.low = shown.high = NAN;
-    return shown;
-}
-
 static bg_estimate estimate_against(bg_ratio *shown, const bg_judgement *j,
                                     const bg_metric *reference)
 {
     bg_estimate estimate =
-        bg_estimate_cost(j->scratch, reference, j->head, j->evidence->design, j->risk);
+        bg_estimate_cost(j->scratch, reference, j->head, j->evidence->paired, j->risks);
     if (j->rule.exact && estimate.runs == 1) /* a count has no noise, until shown otherwise */
-        estimate.cost.low = estimate.cost.high = estimate.worst_case = estimate.cost.ratio;
+        estimate.cost.low = estimate.cost.high = estimate.cost.ratio;
     *shown = interval_to_show(j, &estimate);
     return estimate;
 }
@@ -252,23 +293,19 @@ static void judge(bg_judgement *j)
 
 static bool has_too_few_samples(const bg_judgement *j)
 {
-    size_t fewest = j->evidence->design == BG_IN_TURNS ? BG_FEWEST_IN_TURNS : BG_FEWEST_ROUNDS;
     return j->finding.gated && j->base && !j->head->incidental &&
-           (j->certainty == BG_PREMATURE || (!j->rule.exact && j->change.runs < fewest));
+           (j->certainty == BG_PREMATURE ||
+            (!j->rule.exact && j->certainty != BG_SETTLED && j->change.runs < BG_FEWEST_ROUNDS));
 }
 
-/*
- * A short slice can mislead either way: it may end before a garbage collection, or be diluted by a
- * cold start. So it only has to show that a row is slower, and longer ones then say by how much.
- */
-static bool is_for_longer_slices(const bg_judgement *j)
+/* Where each arm is one process, the total says nothing that the peak does not. */
+static bool repeats_peak(const bg_judgement *j)
 {
-    bg_verdict verdict = j->finding.verdict;
-    bg_ratio cost = j->change.cost;
-    bool is_slower = j->base && bg_is_above(cost.ratio, j->rule.warn) && bg_is_above(cost.low, 0);
-    return j->evidence->to_be_confirmed &&
-           (is_slower || j->has_slow_tail || verdict == BG_VERDICT_REGRESSED ||
-            verdict == BG_VERDICT_DRIFTED);
+    const bg_metric *head = bg_metric_find(j->evidence->head, "peak_rss");
+    const bg_metric *base = bg_metric_find(j->evidence->base, "peak_rss");
+    return bg_equal(j->head->name, BG_TOTAL_RSS) && j->base && head && base &&
+           head->value == j->head->value && base->value == j->base->value &&
+           !bg_limit_find(j->evidence->policy->metrics, BG_TOTAL_RSS);
 }
 
 static void withhold_verdict(bg_judgement *j)
@@ -288,18 +325,15 @@ bg_finding bg_judge_metric(bg_certainties *certainties, bg_arena *arena,
         .head = head,
         .base = counterpart(evidence->base, head),
         .rule = bg_rule_across(evidence->policy, evidence->base, evidence->head, head),
-        .risk = evidence->confirming ? CONFIRMING_RISK : bg_blaming_risk(evidence->comparisons),
+        .blaming_risk = bg_blaming_risk(evidence->comparisons, evidence->must_fail_twice),
         .finding = bg_finding_blank(head->name, head->unit, head->higher_is_better),
     };
+    j.risks =
+        evidence->paired ? bg_risks_of_look(j.blaming_risk, head->samples.count) : UNPAIRED_RISKS;
     bg_finding *finding = &j.finding;
-    finding->gated = bg_rule_gates(&j.rule);
+    finding->gated = bg_rule_gates(&j.rule) && !repeats_peak(&j);
     judge(&j);
-    if (is_for_longer_slices(&j)) {
-        certainties->needs_confirming = true;
-        j.certainty = BG_SETTLED;
-        if (evidence->cut_short)
-            withhold_verdict(&j);
-    } else if (evidence->cut_short && has_too_few_samples(&j))
+    if (evidence->cut_short && has_too_few_samples(&j))
         withhold_verdict(&j);
 
     if (finding->verdict == BG_VERDICT_IMPROVED && evidence->base_has_moved_on) {
@@ -324,7 +358,7 @@ bg_finding bg_judge_metric(bg_certainties *certainties, bg_arena *arena,
         finding->base_samples = bg_thinned(arena, j.base ? j.base->samples : (bg_numbers){0});
         bg_certainty *certainty = j.rule.exact ? &certainties->counted : &certainties->timed;
         *certainty = j.certainty > *certainty ? j.certainty : *certainty;
-        certainties->over_line |= j.base && bg_crosses(&j.rule, &j.change, j.change.cost.ratio);
+        certainties->fails |= finding->status == BG_STATUS_FAIL && j.certainty == BG_SETTLED;
     }
     bg_arena_free(j.scratch);
     return j.finding;

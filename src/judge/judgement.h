@@ -14,9 +14,9 @@ typedef struct {
     const bg_evidence *evidence;
     const bg_metric *head, *base;
     bg_rule rule;
-    double risk;
+    double blaming_risk; /* over all looks */
+    bg_risks risks;      /* of this one */
     bg_estimate change, drift;
-    bool has_slow_tail;
     bg_finding finding;
     bg_certainty certainty;
 } bg_judgement;
@@ -28,8 +28,6 @@ void bg_propose(bg_judgement *j, bg_verdict verdict, bool advisory, const char *
 void bg_need(bg_judgement *j, bg_certainty certainty);
 /* What something needs that looks like a failure, but is not shown to be one. */
 bg_certainty bg_suspicion(const bg_judgement *j);
-/* Too few rounds for signed ranks, but every one of them far over the line. */
-bool bg_is_overwhelming(const bg_rule *rule, const bg_estimate *estimate);
 /* Over the line, by more than noise explains. */
 bool bg_is_over(const bg_rule *rule, const bg_estimate *estimate);
 /* Of an estimate that is over the line. */
@@ -48,8 +46,5 @@ void bg_propose_failure(bg_judgement *j, bg_verdict verdict, bool advisory, cons
 void bg_judge_budget(bg_judgement *j, const bg_limit *budget);
 void bg_judge_drift(bg_judgement *j);
 void bg_judge_leak(bg_judgement *j);
-/* Of a metric whose centre has not failed. Returns whether some of its samples are clearly slower.
- */
-bool bg_judge_tail(bg_judgement *j);
 
 #endif

@@ -1,5 +1,7 @@
 #include "judge/sampling.h"
 
+#include <math.h>
+
 #include "util/clock.h"
 
 int64_t bg_real_clock(void *context)
@@ -18,7 +20,7 @@ static void shuffle(size_t *order, size_t count, bg_random *random)
 }
 
 static int run_group(const bg_sampling *sampling, const size_t *group, size_t count, int64_t began,
-                     bg_error *err)
+                     bg_progress_made *all, bg_error *err)
 {
     size_t order[BG_MOST_ARMS] = {0};
     shuffle(order, sampling->arms, sampling->random);
@@ -27,14 +29,17 @@ static int run_group(const bg_sampling *sampling, const size_t *group, size_t co
         return -1;
     int64_t ended = sampling->now(sampling->context);
 
-    double total = (double)(ended - began);
+    all->elapsed = (double)(ended - began);
     for (const size_t *number = group; number < group + count; number++) {
         bg_part_state *part = &sampling->parts[*number];
         part->elapsed += (double)(ended - started) / (double)count;
         part->rounds++;
-        if (!part->done && bg_should_look(sampling->effort, part, total))
-            bg_record_look(sampling->effort, part, total,
-                           sampling->look(sampling->context, *number));
+        if (part->done || !bg_should_look(sampling->effort, part, *all))
+            continue;
+        bg_certainties found = sampling->look(sampling->context, *number);
+        if (found.fails)
+            all->failed_at = fmin(all->failed_at, all->elapsed);
+        bg_record_look(sampling->effort, part, *all, found.timed);
     }
     return 0;
 }
@@ -43,6 +48,7 @@ int bg_take_rounds(const bg_sampling *sampling, bg_arena *arena, bg_error *err)
 {
     size_t *open = BG_NEW(arena, size_t, sampling->part_count);
     int64_t began = sampling->now(sampling->context);
+    bg_progress_made all = {0, sampling->effort.has_failed ? 0 : INFINITY};
     for (;;) {
         size_t count = 0;
         for (size_t number = 0; number < sampling->part_count; number++)
@@ -53,7 +59,7 @@ int bg_take_rounds(const bg_sampling *sampling, bg_arena *arena, bg_error *err)
         for (size_t at = 0, taken; at < count; at += taken) {
             taken =
                 sampling->gather ? sampling->gather(sampling->context, open + at, count - at) : 1;
-            if (run_group(sampling, open + at, taken, began, err) < 0)
+            if (run_group(sampling, open + at, taken, began, &all, err) < 0)
                 return -1;
         }
     }

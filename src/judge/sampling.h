@@ -26,7 +26,7 @@ typedef struct {
     int (*run)(void *context, const size_t *parts, size_t count, const size_t *order,
                bg_error *err);
     /* Judges a part's samples so far. */
-    bg_certainty (*look)(void *context, size_t part);
+    bg_certainties (*look)(void *context, size_t part);
 } bg_sampling;
 
 /* A round visits every undecided part, so all advance together. Errors are those of `run`. */

@@ -55,9 +55,10 @@ static void account_for_absences(bg_result *result, bg_arena *arena, const bg_ev
                     bg_format(arena, "%s has a threshold, but was not measured", limit->name));
 }
 
-static void take_worst(bg_result *result)
+void bg_take_worst(bg_result *result)
 {
-    result->verdict = bg_result_was_compared(result) ? BG_VERDICT_UNCHANGED : BG_VERDICT_NEW;
+    if (result->status == BG_STATUS_PASS)
+        result->verdict = bg_result_was_compared(result) ? BG_VERDICT_UNCHANGED : BG_VERDICT_NEW;
     BG_EACH(const bg_finding, finding, result->findings) {
         /* One new metric does not make the benchmark new. */
         if (!finding->gated || finding->verdict == BG_VERDICT_NEW)
@@ -135,7 +136,7 @@ bg_certainties bg_judge(bg_result *out, bg_arena *arena, const bg_evidence *evid
         if (isfinite(metric->value))
             BG_PUSH(arena, &out->findings, bg_judge_metric(&certainties, arena, evidence, metric));
     account_for_absences(out, arena, evidence);
-    take_worst(out);
+    bg_take_worst(out);
     if (evidence->next_recorded && !evidence->minor)
         check_next_baseline(out, arena, evidence);
     if (evidence->minor && base)
@@ -147,47 +148,6 @@ bg_certainties bg_judge(bg_result *out, bg_arena *arena, const bg_evidence *evid
     else if (base)
         note_context(out, arena, base, head);
     return certainties;
-}
-
-/* A count does not depend on where code lies. */
-static bool looks_slower(const bg_finding *finding)
-{
-    bg_metric_kind kind = bg_metric_kind_of(finding->name);
-    bool fails =
-        finding->status == BG_STATUS_FAIL && finding->change.ratio > 1 + finding->threshold;
-    bool may_fail =
-        finding->verdict == BG_VERDICT_INCONCLUSIVE && finding->change.ratio > 1 + finding->warn;
-    return !kind.exact && !kind.coarse && (fails || may_fail);
-}
-
-bool bg_could_be_layout(const bg_result *result)
-{
-    BG_EACH(const bg_finding, finding, result->findings)
-        if (looks_slower(finding))
-            return true;
-    return false;
-}
-
-/* Noise may leave the new interval a little over the line, but it must rule out the old change. */
-static bool has_vanished(const bg_finding *before, const bg_finding *after)
-{
-    return after && after->status < BG_STATUS_FAIL &&
-           (after->change.high <= 1 + before->threshold ||
-            (after->change.high < before->change.ratio && after->change.ratio <= 1 + before->warn));
-}
-
-void bg_judge_layout(bg_result *result, const bg_result *realigned, const char *reason)
-{
-    BG_EACH(bg_finding, finding, result->findings) {
-        if (looks_slower(finding) &&
-            has_vanished(finding, bg_finding_find(realigned, finding->name))) {
-            finding->verdict = BG_VERDICT_LAYOUT;
-            finding->status = BG_STATUS_WARN;
-            finding->reason = reason;
-        }
-    }
-    result->status = BG_STATUS_PASS;
-    take_worst(result);
 }
 
 bg_result bg_plain_result(const char *suite, const char *name, bg_verdict verdict,

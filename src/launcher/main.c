@@ -113,7 +113,8 @@ static bg_wire_reply run(const bg_wire_request *request, const command *job, int
 
     reply.timed_out =
         !await(pid, deaths, request->timeout ? started + request->timeout : INT64_MAX);
-    reply.wall = bg_now() - started;
+    reply.ended = bg_now();
+    reply.wall = reply.ended - started;
     if (reply.timed_out) {
         kill(-pid, SIGKILL);
         kill(pid, SIGKILL); /* it may have left its group */
@@ -182,7 +183,7 @@ int main(void)
     /* Commands would inherit the gate's ignoring of these. */
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_DFL);
-    /* A command that takes turns stops a hundred times a second, which need not wake us. */
+    /* A command that takes turns stops hundreds of times a second, which need not wake us. */
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL, .sa_flags = SA_NOCLDSTOP}, NULL);
     sigemptyset(&signals);
     sigaddset(&signals, SIGCHLD);

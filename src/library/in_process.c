@@ -72,13 +72,14 @@ static int run_round(void *context, const size_t *parts, size_t count, const siz
     return 0;
 }
 
-static bg_certainty look(void *context, size_t part)
+static bg_certainties look(void *context, size_t part)
 {
     (void)part;
     comparison *self = context;
-    if (self->evidence.design == BG_APART)
-        return bg_precision(self->arena, self->evidence.head, self->state.elapsed / BG_SECOND);
-    return bg_judge(&(bg_result){0}, self->arena, &self->evidence).timed;
+    double seconds = self->state.elapsed / BG_SECOND;
+    if (!self->evidence.paired)
+        return (bg_certainties){.timed = bg_precision(self->arena, self->evidence.head, seconds)};
+    return bg_judge(&(bg_result){0}, self->arena, &self->evidence);
 }
 
 void bg_compare_in_process(bg_result *out, bg_arena *arena, const bg_suite *suite,
@@ -94,7 +95,7 @@ void bg_compare_in_process(bg_result *out, bg_arena *arena, const bg_suite *suit
         .head = &head->measured,
         .base = base->measured.metrics.count ? &base->measured : NULL,
         .policy = &policy,
-        .design = base->routine ? BG_IN_STEP : BG_APART,
+        .paired = base->routine != NULL,
         .comparisons = comparisons,
     };
     bool leaks = bg_has_leaked(&head->measured) || bg_has_leaked(&base->measured);

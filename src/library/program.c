@@ -112,7 +112,7 @@ static void run_slice(program *self, const char *slice, const char *name)
         entry->error = bg_copy(self->arena, err.message);
     else if (bg_equal(slice, BG_SLICE_TIME))
         bg_registry_time(&self->run, self->arena, self->suite, &benchmark->routine,
-                         self->suite->sample_plan);
+                         &bg_timing_round);
     else if (bg_equal(slice, BG_SLICE_REPEAT) && count)
         bg_repeat_routine(entry, self->arena, &benchmark->routine, strtoull(count, NULL, 10));
     else if (!bg_equal(slice, BG_SLICE_HEAP))

@@ -13,7 +13,7 @@
 /* Runs nothing, and lists the benchmarks with no metrics. */
 #define BG_SLICE_LIST "list"
 /*
- * Times the named benchmark for a few milliseconds, or one iteration if that is longer. Its stages
+ * Times the named benchmark for about 100 ms, or one iteration if that is longer. Its stages
  * follow it, as NAME/STAGE with `stage_of`. Each `value` is this process's one sample, and `time`
  * carries the `operations` that were timed singly.
  */

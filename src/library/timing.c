@@ -19,6 +19,17 @@ const bg_timing_plan bg_timing_brief = {
     .preemptions = bg_thread_preemptions,
 };
 
+/* Long enough to meet what comes only late or seldom, such as a cache that fills. */
+const bg_timing_plan bg_timing_round = {
+    .warm_up = 10 * BG_MILLISECOND,
+    .batch = 0.5 * BG_MILLISECOND,
+    .batches = 100 * BG_MILLISECOND,
+    .singles = 2 * BG_MILLISECOND,
+    .most_singles = 200,
+    .now = bg_now,
+    .preemptions = bg_thread_preemptions,
+};
+
 const bg_timing_plan bg_timing_thorough = {
     .warm_up = 50 * BG_MILLISECOND,
     .batch = 1 * BG_MILLISECOND,

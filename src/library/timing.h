@@ -13,7 +13,7 @@ typedef struct {
 } bg_timing_plan;
 
 /* For one sample among many, and for a figure that is to stand alone. */
-extern const bg_timing_plan bg_timing_brief, bg_timing_thorough;
+extern const bg_timing_plan bg_timing_brief, bg_timing_round, bg_timing_thorough;
 
 /* Gives the routine's entry in `run` its timed metrics or an error, and appends its stages. */
 void bg_time_routine(bg_run *run, bg_arena *arena, const bg_routine *routine,

@@ -97,6 +97,7 @@ static void finish(bg_import *import)
 
 const bg_input_format bg_llama_format = {
     .name = BG_LLAMA_NAME,
+    .row_end = "avg_ts|^\\|.* (pp|tg)[0-9]",
     .advice = "run llama-bench with -o json, jsonl, csv or md, and check that it loads its model",
     .marker = "llama_bench",
     .state_size = sizeof(bg_llama_state),

@@ -15,15 +15,15 @@ static int count_rows(bg_run *counts, bg_sampler *s, size_t index, size_t number
 {
     bg_sampled_arm *arm = &s->arms[index];
     bg_part *part = &s->out.parts.items[number];
-    BG_EACH(const bg_row, row, arm->listing.rows) {
+    BG_EACH(const bg_row, row, arm->rows) {
         if (part->row && row != s->plans.items[number].rows[index])
             continue;
-        bg_call call = arm->driver->count_heap(&arm->listing, scratch, row);
+        bg_call call =
+            arm->driver->count_heap(scratch, arm->harness.programs.items->call, row->selector);
         bg_sample sample;
         if (bg_runner_call(&sample, &arm->runner, scratch, &call, err) < 0)
             return -1;
-        bg_metrics_reported(counts, scratch, arm->runner.benchmark, &sample.reported, NULL,
-                            BG_RSS_FOR_NONE);
+        bg_metrics_reported(counts, scratch, arm->runner.benchmark, &sample.reported, NULL);
         bg_measurement *entry = bg_run_entry(scratch, counts, row->name);
         if (sample.failure)
             BG_PUSH(scratch, &entry->notes,

@@ -11,6 +11,7 @@ static const double ROW_LENGTH = 5 * BG_MILLISECOND;
 enum { FEWEST_ITERATIONS = 2 }; /* Go sets a benchmark up less often for 1 */
 
 typedef struct {
+    const bg_sampler *sampler;
     bg_sampled_arm *arm;
     bg_arena *arena;
     bg_instruction_counter counter;
@@ -48,15 +49,17 @@ static int count_stages(const counting *c, const char *name, bg_error *err)
 }
 
 /* Starting the harness and setting the row up cost the same for any number of iterations. */
-static int count_row(const counting *c, const bg_part *part, const bg_row *row, bg_error *err)
+static int count_row(const counting *c, size_t number, size_t arm, bg_error *err)
 {
+    const bg_part *part = &c->sampler->out.parts.items[number];
     double time = bg_iteration_time(part, BG_HEAD);
     double iterations = fmax(FEWEST_ITERATIONS, time > 0 ? ceil(ROW_LENGTH / time) : 0);
     bg_instruction_count runs[2] = {0};
     for (size_t i = 0; i < BG_COUNT(runs) && !runs[0].failure; i++) {
-        bg_slice slice = {.row = row, .count = (uint64_t)iterations * (i + 1), .exact = true};
+        bg_order order = {.length = BG_COUNTED, .count = (uint64_t)iterations * (i + 1)};
         if (bg_count_instructions(&runs[i], c->counter, &c->arm->runner, c->arena,
-                                  bg_slice_call(c->arm, c->arena, &slice, 1), c->folder, err) < 0)
+                                  bg_rows_call(c->sampler, arm, c->arena, &number, 1, order),
+                                  c->folder, err) < 0)
             return -1;
     }
     double added = runs[1].count - runs[0].count;
@@ -75,7 +78,7 @@ static const char *find_obstacle(const counting *c, const bg_row *row)
     if (!c->counter.unit)
         return "this machine's CPU counter cannot be read; install Valgrind";
     if (arm->runner.benchmark->format &&
-        !(row && (arm->listing.takes_count || arm->driver->repeats)))
+        !(row && arm->harness.takes_count && !c->sampler->runs_whole))
         return "the harness cannot be asked for a number of iterations here; have it report "
                "`instructions` itself, or time a plain command";
     return NULL;
@@ -95,7 +98,8 @@ int bg_count_arm_instructions(bg_run *out, bg_sampler *s, size_t number, size_t 
 {
     const bg_part *part = &s->out.parts.items[number];
     const bg_row *row = s->plans.items[number].rows[arm];
-    counting c = {&s->arms[arm], scratch, bg_find_instruction_counter(scratch, s->host), NULL, out};
+    counting c = {s,  &s->arms[arm], scratch, bg_find_instruction_counter(scratch, s->host), NULL,
+                  out};
     const char *obstacle = find_obstacle(&c, row);
     if (obstacle) {
         BG_EACH(const bg_measurement, each, part->arms[arm].run.measurements)
@@ -104,5 +108,5 @@ int bg_count_arm_instructions(bg_run *out, bg_sampler *s, size_t number, size_t 
     }
     if (bg_arm_folder(&c.folder, s, arm, err) < 0)
         return -1;
-    return row ? count_row(&c, part, row, err) : count_stages(&c, part->name, err);
+    return row ? count_row(&c, number, arm, err) : count_stages(&c, part->name, err);
 }

@@ -1,4 +1,4 @@
-/* Setting the arms up, finding out whether they run in slices, and taking them down again. */
+/* Setting the arms up, warming them up under observation, and taking them down again. */
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -11,10 +11,8 @@
 #include "util/clock.h"
 #include "util/file.h"
 
-/* The first slices show what a harness uses, and there may be hundreds. */
-enum { CALLS_IN_SLICES = 5000 };
-/* Here one process serves all rows, and they would take many times as long without turns. */
-enum { CALLS_IN_LOCKSTEP = 500000 };
+/* Interpreters and build tools make many system calls, and a harness gains much by turns. */
+enum { CALLS_OF_HARNESS = 500000 };
 
 static bool is_live(const bg_sampled_arm *arm)
 {
@@ -26,16 +24,29 @@ static bool is_driven(const bg_sampled_arm *arm)
     return arm->driver && !arm->driver->is_ours;
 }
 
-static bool is_observed(const bg_sampler *s)
+/* What is seen adds up until this is called again. */
+static void start_observing(bg_sampled_arm *arm, const bg_sampler *s)
 {
-    return s->request->arms[BG_BASE].benchmark || s->request->inspector.inspect;
+    if (!s->request->arms[BG_BASE].benchmark && !s->request->inspector.inspect)
+        return;
+    arm->runner.observation = &arm->first_run.seen;
+    arm->first_run = (bg_first_run){
+        .root = bg_path_resolve(s->arena, arm->runner.root),
+        .is_harness = arm->runner.benchmark->format != NULL,
+        .seen.call_limit = arm->runner.benchmark->format ? CALLS_OF_HARNESS : 0,
+    };
 }
 
-static void observe(bg_sampled_arm *arm, bg_arena *arena, bool on)
+static void note_process(bg_sampled_arm *arm, const bg_execution *process)
 {
-    arm->runner.observation = on ? &arm->first_run.seen : NULL;
-    if (on)
-        arm->first_run = (bg_first_run){.root = bg_path_resolve(arena, arm->runner.root)};
+    bg_first_run *run = &arm->first_run;
+    arm->timed_out |= process->timed_out;
+    arm->activity.run_output = process->tail;
+    if (!arm->runner.observation)
+        return;
+    run->cpu += process->cpu;
+    run->disk_bytes += process->disk_bytes;
+    run->peak_rss = fmax(run->peak_rss, process->peak_rss);
 }
 
 static void keep_outcome(bg_sampled_arm *arm, const bg_sample *sample)
@@ -45,40 +56,26 @@ static void keep_outcome(bg_sampled_arm *arm, const bg_sample *sample)
     arm->timed_out = sample->process.timed_out;
 }
 
-static void keep_warm_up(bg_sampled_arm *arm, const bg_arm_round *round)
-{
-    arm->names = round->results;
-    arm->failure = round->failure;
-    arm->output = round->output;
-    bg_first_run *run = &arm->first_run;
-    for (size_t step = 0; step < round->calls.count; step++) {
-        const bg_execution *process = &round->processes[step];
-        arm->timed_out |= process->timed_out;
-        arm->activity.run_output = process->tail;
-        if (!arm->runner.observation || arm->runner.benchmark->format)
-            continue;
-        run->cpu += process->cpu;
-        run->disk_bytes += process->disk_bytes;
-        run->peak_rss = process->peak_rss > run->peak_rss ? process->peak_rss : run->peak_rss;
-    }
-}
-
 /* From now on the arm is run as written. Its last warm-up is observed. */
 static int warm_up(bg_sampled_arm *arm, bg_sampler *s, size_t fewest, bg_error *err)
 {
-    const bg_benchmark *benchmark = arm->runner.benchmark;
-    size_t runs = benchmark->warmup > fewest ? benchmark->warmup : fewest;
+    size_t runs = arm->runner.benchmark->warmup;
+    runs = fewest > runs ? fewest : runs;
+    runs = s->request->fewest_warm_ups > runs ? s->request->fewest_warm_ups : runs;
     arm->driver = NULL;
-    for (size_t run = arm->listing.warmed_up && !arm->listing.rows.count;
-         run < runs && !arm->failure; run++) {
+    for (; arm->warm_ups < runs && !arm->failure; arm->warm_ups++) {
         bg_arm_round round = {&arm->runner, .calls = bg_runner_calls(&arm->runner, s->arena)};
-        observe(arm, s->arena, is_observed(s) && run + 1 == runs);
+        if (arm->warm_ups + 1 == runs)
+            start_observing(arm, s);
         int status = bg_run_round(&round, 1, &bg_sequential_pairing, &s->random, s->arena, err);
-        if (status == 0)
-            keep_warm_up(arm, &round);
-        observe(arm, s->arena, false);
+        for (size_t step = 0; status == 0 && step < round.calls.count; step++)
+            note_process(arm, &round.processes[step]);
+        arm->runner.observation = NULL;
         if (status < 0)
             return -1;
+        arm->names = round.results;
+        arm->failure = round.failure;
+        arm->output = round.output;
     }
     return 0;
 }
@@ -96,37 +93,88 @@ int bg_arm_folder(const char **out, bg_sampler *s, size_t arm, bg_error *err)
     return bg_folder_make(s->arena, *out, err);
 }
 
-static int list_rows(bg_sampler *s, size_t index, const bg_driver *driver, bg_error *err)
+static int run_briefly(bg_sample *out, bg_sampled_arm *arm, bg_sampler *s, bg_call call,
+                       bg_error *err)
 {
-    bg_sampled_arm *arm = &s->arms[index];
-    bg_listing *listing = &arm->listing;
-    const char *prefix = s->request->prefix;
-    bg_list_request request = {&arm->runner, s->arena, NULL, prefix ? prefix : ""};
-    if (!driver->is_ours && bg_arm_folder(&request.folder, s, index, err) < 0)
+    if (bg_runner_call(out, &arm->runner, s->arena, &call, err) < 0)
         return -1;
-    observe(arm, s->arena, driver->is_ours && is_observed(s)); /* that listing is the warm-up */
-    int status = driver->list(listing, &request, err);
-    observe(arm, s->arena, false);
+    note_process(arm, &out->process);
+    arm->start = arm->start > 0 ? fmin(arm->start, out->process.wall) : out->process.wall;
+    return 0;
+}
+
+/* Only a program on the C library lists rows. Any other that prints run files has simply run. */
+static void take_library_rows(bg_sampled_arm *arm, bg_arena *arena, const bg_sample *listed)
+{
+    const bg_run *run = &listed->reported;
+    keep_outcome(arm, listed);
+    if (!arm->failure && run->measurements.items->in_process &&
+        !run->measurements.items->metrics.count) {
+        bg_add_rows(arm, arena, listed);
+        arm->is_untried = true;
+        return;
+    }
+    arm->driver = NULL;
+    arm->warm_ups = 1;
+    if (!arm->failure)
+        bg_metrics_reported(&arm->names, arena, arm->runner.benchmark, run, NULL);
+}
+
+/* A brief run of every row gives the names, and is the warm-up that is observed. */
+static int list_rows(bg_sampled_arm *arm, bg_sampler *s, bg_error *err)
+{
+    size_t programs = arm->harness.programs.count;
+    bg_sample *runs = BG_NEW(s->arena, bg_sample, programs);
+    bool failed = false;
+    int status = 0;
+    start_observing(arm, s);
+    for (size_t i = 0; status == 0 && !failed && i < programs; i++) {
+        status =
+            run_briefly(&runs[i], arm, s,
+                        bg_order_call(arm, s->arena, i, (bg_order){.length = BG_BRIEFLY}), err);
+        failed = runs[i].failure;
+    }
+    arm->runner.observation = NULL;
     if (status < 0)
         return -1;
-    if (listing->rows.count || (listing->narrowed && !listing->obstacle))
-        arm->driver = driver;
-    for (size_t i = 0; i < listing->rows.count; i++)
-        bg_map_put(s->arena, &arm->rows, listing->rows.items[i].id, i);
-    if (listing->warmed_up) {
-        keep_outcome(arm, &listing->run);
-        arm->activity.run_output = listing->run.process.tail;
+    if (arm->driver->is_ours)
+        take_library_rows(arm, s->arena, runs);
+    else if (!failed)
+        bg_add_rows(arm, s->arena, runs);
+    if (arm->driver &&
+        (failed || (!arm->rows.count && !(s->request->prefix && *s->request->prefix))))
+        arm->harness.obstacle =
+            "a short run of its benchmarks failed, or gave no results; mend or exclude any that "
+            "fails, and let `run` pass on its arguments";
+    return 0;
+}
+
+static int find_rows(bg_sampler *s, size_t index, const bg_driver *driver, bg_error *err)
+{
+    bg_sampled_arm *arm = &s->arms[index];
+    const bg_sampled_arm *earlier = s->request->earlier ? &s->request->earlier->arms[index] : NULL;
+    const char *prefix = s->request->prefix;
+    bg_driver_request request = {&arm->runner, s->arena, NULL, prefix ? prefix : ""};
+    if ((!driver->is_ours && bg_arm_folder(&request.folder, s, index, err) < 0) ||
+        driver->open(&arm->harness, &request, err) < 0)
+        return -1;
+    arm->driver = driver;
+    if (earlier && is_driven(earlier) &&
+        earlier->harness.programs.count == arm->harness.programs.count) {
+        arm->names = earlier->names;
+        arm->rows = earlier->rows;
+        arm->is_untried = true;
+    } else if (!arm->harness.obstacle && list_rows(arm, s, err) < 0) {
+        return -1;
     }
-    if (listing->warmed_up && !arm->driver && !arm->failure)
-        bg_metrics_reported(&arm->names, s->arena, arm->runner.benchmark, &listing->run.reported,
-                            NULL, BG_RSS_FOR_NONE);
+    if (arm->harness.obstacle)
+        arm->driver = NULL;
     return 0;
 }
 
 static bool is_anothers(const bg_sampler *s)
 {
-    return s->request->shard.count && !s->request->shard.is_owner && !s->arms[BG_HEAD].driver &&
-           !s->out.own_rows.count;
+    return s->request->shard.count && !s->request->shard.is_owner && !s->arms[BG_HEAD].driver;
 }
 
 static int open_arm(bg_sampler *s, size_t index, bg_error *err)
@@ -144,7 +192,7 @@ static int open_arm(bg_sampler *s, size_t index, bg_error *err)
     const bg_driver *driver = bg_driver_for(own.benchmark->format);
     bool may_drive = index == BG_HEAD ? s->request->drive : driver == s->arms[BG_HEAD].driver;
     if (!arm->failure && driver && (driver->is_ours || may_drive) &&
-        list_rows(s, index, driver, err) < 0)
+        find_rows(s, index, driver, err) < 0)
         return -1;
     /* Where head is driven and this is not, a run tells whether it works at all. */
     return arm->driver || is_anothers(s) ? 0 : warm_up(arm, s, is_driven(&s->arms[BG_HEAD]), err);
@@ -167,11 +215,11 @@ static int open_with_retry(bg_sampler *s, size_t index, bg_error *err)
                                             : 0;
 }
 
-/* Slices cannot be compared with whole runs, so one arm that cannot be driven decides for all. */
+/* Shortened rows cannot be compared with whole runs, so one arm that cannot be driven decides for
+ * all. */
 static int stop_driving(bg_sampler *s, const char *obstacle, bg_error *err)
 {
     s->out.obstacle = obstacle;
-    s->out.skipped.count = 0;
     for (size_t arm = 0; arm < BG_ARMS; arm++)
         if (is_live(&s->arms[arm]) && is_driven(&s->arms[arm]) &&
             warm_up(&s->arms[arm], s, 0, err) < 0)
@@ -182,7 +230,7 @@ static int stop_driving(bg_sampler *s, const char *obstacle, bg_error *err)
 static const char *find_obstacle(const bg_sampler *s)
 {
     for (const bg_sampled_arm *arm = s->arms; arm < s->arms + BG_ARMS; arm++) {
-        const char *obstacle = arm->listing.obstacle;
+        const char *obstacle = arm->harness.obstacle;
         if (arm == s->arms && !is_driven(arm))
             return obstacle;
         if (is_live(arm) && !is_driven(arm))
@@ -193,36 +241,43 @@ static const char *find_obstacle(const bg_sampler *s)
     return NULL;
 }
 
-static int try_slices(bg_sampler *s, bg_error *err)
+/* Runs an arm's planned rows of one program briefly. A failure shows again in the rounds. */
+static int try_program(bg_sampler *s, size_t index, size_t program, bg_error *err)
 {
-    bool failed[BG_ARMS] = {0};
-    bg_plan_parts(s);
-    bg_strings names = {0};
-    BG_EACH(const bg_part, part, s->out.parts)
-        BG_PUSH(s->arena, &names, part->name);
+    bg_sampled_arm *arm = &s->arms[index];
+    BG_LIST(size_t) parts = {0};
+    for (size_t part = 0; part < s->plans.count; part++) {
+        const bg_row *row = s->plans.items[part].rows[index];
+        if (row && row->program == program)
+            BG_PUSH(s->arena, &parts, part);
+    }
+    bg_sample ignored;
+    for (size_t at = 0, count; at < parts.count; at += count) {
+        count = arm->driver->is_ours ? 1 : parts.count - at;
+        count = count > BG_MOST_ROWS_PICKED && !s->runs_whole ? BG_MOST_ROWS_PICKED : count;
+        bg_call call = bg_rows_call(s, index, s->arena, parts.items + at, count,
+                                    (bg_order){.length = BG_BRIEFLY});
+        if (run_briefly(&ignored, arm, s, call, err) < 0)
+            return -1;
+    }
+    return 0;
+}
 
+static int try_rows(bg_sampler *s, bg_error *err)
+{
     for (bg_sampled_arm *arm = s->arms; arm < s->arms + BG_ARMS; arm++) {
-        observe(arm, s->arena, is_live(arm));
-        arm->first_run.seen.call_limit =
-            arm->listing.lockstep ? CALLS_IN_LOCKSTEP : CALLS_IN_SLICES;
+        if (!is_live(arm) || !arm->driver || !arm->is_untried ||
+            !s->request->arms[BG_BASE].benchmark)
+            continue;
+        int status = 0;
+        start_observing(arm, s);
+        for (size_t program = 0; status == 0 && program < arm->harness.programs.count; program++)
+            status = try_program(s, (size_t)(arm - s->arms), program, err);
+        arm->runner.observation = NULL;
+        if (status < 0)
+            return -1;
     }
-    int status = bg_try_rows(failed, s, err);
-    for (size_t arm = 0; arm < BG_ARMS; arm++)
-        observe(&s->arms[arm], s->arena, false);
-
-    for (size_t arm = BG_BASE; status == 0 && !failed[BG_HEAD] && arm < BG_ARMS; arm++) {
-        if (failed[arm])
-            status = warm_up(&s->arms[arm], s, 1, err);
-        failed[BG_HEAD] = failed[arm] && is_live(&s->arms[arm]);
-    }
-    if (status < 0 || !failed[BG_HEAD])
-        return status < 0 ? -1 : bg_size_rows(s, err);
-    if (s->request->shard.count)
-        s->out.own_rows = names;
-    return stop_driving(s,
-                        "some of its benchmarks fail or give no result when they are run alone; "
-                        "let each set up what it needs",
-                        err);
+    return 0;
 }
 
 static int inspect(bg_sampler *s, bg_error *err)
@@ -268,6 +323,7 @@ int bg_sampler_open(bg_sampler **out, bg_arena *arena, const bg_host *host,
         .request = request,
         .pairing = &bg_sequential_pairing,
         .random = {(uint64_t)bg_now()},
+        .runs_whole = request->earlier && request->earlier->runs_whole,
     };
     const bg_sampled_arm *head = &s->arms[BG_HEAD];
     request->progress(
@@ -278,14 +334,21 @@ int bg_sampler_open(bg_sampler **out, bg_arena *arena, const bg_host *host,
             return -1;
 
     const char *obstacle = find_obstacle(s);
-    if ((obstacle ? stop_driving(s, obstacle, err) : is_driven(head) ? try_slices(s, err) : 0) < 0)
+    if (obstacle && stop_driving(s, obstacle, err) < 0)
         return -1;
-    if (!is_driven(head) && !is_anothers(s))
+    if (!is_anothers(s))
         bg_plan_parts(s);
+    if (try_rows(s, err) < 0)
+        return -1;
     if (request->inspector.inspect && !head->failure && !is_anothers(s) && inspect(s, err) < 0)
         return -1;
     bg_add_lost_rows(s);
     return 0;
+}
+
+const bg_observation *bg_sampler_observation(const bg_sampler *s, size_t arm)
+{
+    return &s->arms[arm].first_run.seen;
 }
 
 bg_sample bg_sampler_close(bg_sampler *s)

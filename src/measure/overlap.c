@@ -1,6 +1,7 @@
 #include "measure/overlap.h"
 
 #include "os/machine.h"
+#include "stats/stats.h"
 #include "util/file.h"
 #include "util/map.h"
 #include "util/units.h"
@@ -9,10 +10,9 @@
 static const double LONG_COMMAND = 200 * BG_MILLISECOND;
 /* The disk would go on working for an arm that is stopped. */
 static const double MUCH_DISK = 16 * BG_MEBIBYTE;
-/* Shares of a command's CPU time: waits that are too small to matter, and too large for turns. */
-static const double NEGLIGIBLE_WAIT = 0.02, MOSTLY_WAITING = 1;
-/* In turns, a command that runs until a set time gets half as much done. Noise rarely does that. */
-static const double SHRUNK = 0.56;
+/* With the true clock, two arms get half as much done, in twice the time. Noise rarely does that.
+ */
+static const double LESS_DONE = 0.56, STOPS_INCLUDED = 1.5;
 
 static const char *find_shared_file(const bg_first_run *runs, size_t count, bg_arena *arena)
 {
@@ -35,7 +35,17 @@ static const char *find_shared_file(const bg_first_run *runs, size_t count, bg_a
     return NULL;
 }
 
-const char *bg_find_collision(const bg_first_run *runs, size_t count, bg_arena *arena)
+/* A command that listens on an address that no other arm uses is taken to talk only to itself. */
+static bool shares_channel(const bg_first_run *runs, size_t count, const bg_first_run *run)
+{
+    for (const bg_first_run *other = runs; other < runs + count; other++)
+        BG_EACH(const char *, address, run->seen.addresses)
+            if (other != run && bg_strings_have(other->seen.addresses, *address))
+                return true;
+    return run->seen.uses_ipc || (run->seen.connects && !run->seen.binds);
+}
+
+static const char *find_collision(const bg_first_run *runs, size_t count, bg_arena *arena)
 {
     double memory = 0;
     for (const bg_first_run *run = runs; run < runs + count; run++) {
@@ -43,7 +53,7 @@ const char *bg_find_collision(const bg_first_run *runs, size_t count, bg_arena *
             return "it has no warm-up run to observe";
         if (run->seen.incomplete)
             return "its warm-up run could not be observed to the end";
-        if (run->seen.uses_network)
+        if (shares_channel(runs, count, run))
             return "it uses a socket or another channel that they might share";
         /* The peak is that of the largest process, and each core may hold one. */
         memory += run->peak_rss * (run->seen.cores > 1 ? run->seen.cores : 1);
@@ -54,15 +64,10 @@ const char *bg_find_collision(const bg_first_run *runs, size_t count, bg_arena *
     return path ? bg_format(arena, "they share the file %s", bg_path_name(path)) : NULL;
 }
 
-/*
- * One thread keeps its turn while it waits. But among several, one can sleep through a stop while
- * another works, and that sleep would not be counted.
- */
+/* A harness's disk traffic is mostly that of starting it for the first time. */
 static bool would_hide_waits(const bg_first_run *run)
 {
-    double bearable = run->seen.threads > 1 ? NEGLIGIBLE_WAIT : MOSTLY_WAITING;
-    return run->seen.hidden_waits || run->disk_bytes > MUCH_DISK ||
-           run->seen.waited > bearable * run->cpu;
+    return run->seen.hidden_waits || (!run->is_harness && run->disk_bytes > MUCH_DISK);
 }
 
 bool bg_is_long(const bg_first_run *runs, size_t count)
@@ -80,13 +85,29 @@ const char *bg_why_no_turns(const bg_first_run *runs, size_t count, bg_arena *ar
             return "it starts processes that cannot be stopped with it";
         if (would_hide_waits(run))
             return "turns could hide its waiting, for timers or the disk";
+        if (!run->is_harness && run->seen.threads <= 1 && run->seen.waited > run->cpu)
+            return "it mostly sleeps";
     }
-    return bg_find_collision(runs, count, arena);
+    return find_collision(runs, count, arena);
 }
 
-bool bg_follows_clock(const bg_first_run *alone, double time_in_turns, double cpu_in_turns)
+bool bg_did_less(const bg_first_run *alone, double cpu_in_turns)
 {
-    bool waits = alone->seen.waited > NEGLIGIBLE_WAIT * alone->cpu;
-    return (alone->cpu >= LONG_COMMAND && cpu_in_turns < SHRUNK * alone->cpu) ||
-           (waits && time_in_turns - cpu_in_turns < SHRUNK * alone->seen.waited);
+    return !alone->is_harness && alone->cpu >= LONG_COMMAND &&
+           cpu_in_turns < LESS_DONE * alone->cpu;
+}
+
+bool bg_reported_its_stops(bg_arena *scratch, const bg_run *alone, const bg_run *in_turns)
+{
+    bg_numbers costs = {0};
+    BG_EACH(const bg_measurement, each, in_turns->measurements) {
+        const bg_metric *now = bg_main_metric(each);
+        const bg_metric *before =
+            now ? bg_metric_find(bg_run_find(alone, each->name), now->name) : NULL;
+        if (before && before->value > 0 && now->value > 0)
+            BG_PUSH(scratch, &costs,
+                    now->higher_is_better ? before->value / now->value
+                                          : now->value / before->value);
+    }
+    return bg_median(scratch, costs) > STOPS_INCLUDED;
 }

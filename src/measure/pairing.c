@@ -2,13 +2,31 @@
 
 #include <math.h>
 
-static int launch_alone(bg_execution *outcomes, bg_arena *arena, bg_job *jobs, size_t count,
-                        bg_error *err)
+#include "measure/watch.h"
+
+static int launch_watched(bg_execution *outcomes, bg_arena *arena, bg_job *jobs, size_t count,
+                          bg_error *err)
 {
-    return bg_launch(outcomes, arena, jobs, count, err);
+    if (jobs->observation || bg_launcher_host(jobs->launcher)->writes)
+        return bg_launch(outcomes, arena, jobs, count, err);
+    bg_watch watches[BG_MOST_JOBS];
+    for (size_t i = 0; i < count; i++)
+        watches[i] = bg_watch_open(arena, &jobs[i]);
+    if (bg_start(outcomes, arena, jobs, count, err) < 0)
+        return -1;
+    for (size_t last = 0; last < count; last++) {
+        while (bg_is_running(&jobs[last])) {
+            if (bg_await(outcomes, arena, jobs, count, watches[last].next_look, err) < 0)
+                return -1;
+            for (size_t i = last; i < count; i++)
+                bg_watch_update(&watches[i]);
+        }
+        bg_watch_close(&watches[last], &outcomes[last]);
+    }
+    return 0;
 }
 
-const bg_pairing bg_sequential_pairing = {.launch = launch_alone};
+const bg_pairing bg_sequential_pairing = {.launch = launch_watched};
 
 static int launch_on_one_core(bg_execution *outcomes, bg_arena *arena, bg_job *jobs, size_t count,
                               bg_error *err)
@@ -17,7 +35,7 @@ static int launch_on_one_core(bg_execution *outcomes, bg_arena *arena, bg_job *j
         jobs[i].pinned = true;
         jobs[i].timeout *= (double)count;
     }
-    if (bg_launch(outcomes, arena, jobs, count, err) < 0)
+    if (launch_watched(outcomes, arena, jobs, count, err) < 0)
         return -1;
     for (size_t i = 0; i < count; i++) {
         outcomes[i].wall = outcomes[i].cpu;

@@ -2,14 +2,11 @@
 #include <math.h>
 #include <string.h>
 
-#include "import/import.h"
 #include "measure/state.h"
 #include "runner/failures.h"
 #include "util/clock.h"
 #include "util/units.h"
 
-/* Rows share a process until they take twice as long as starting it. */
-static const double WORK_PER_START = 2;
 static const double PROGRESS_INTERVAL = 100 * BG_MILLISECOND;
 
 void bg_restart_part(const bg_sampler *s, bg_part *part)
@@ -24,21 +21,7 @@ bool bg_takes_part(const bg_sampler *s, size_t arm, size_t part)
     const bg_part *own = &s->out.parts.items[part];
     const bg_part_plan *plan = &s->plans.items[part];
     bool lacks_row = s->arms[arm].driver && own->row && !plan->rows[arm];
-    bool only_head = s->sizing && plan->shorter_time > 0;
-    return s->arms[arm].runner.launcher && !own->arms[arm].failure && !lacks_row &&
-           (arm == BG_HEAD || !only_head);
-}
-
-/* What a slice is given. Head decides for all arms, so that they are measured alike. */
-static uint64_t count_of(const bg_part_plan *plan)
-{
-    const bg_row *row = plan->rows[BG_HEAD];
-    return row && row->most_count && plan->count > row->most_count ? 0 : plan->count;
-}
-
-bg_slice bg_planned_slice(const bg_part_plan *plan, size_t arm)
-{
-    return (bg_slice){plan->rows[arm], plan->length, .count = count_of(plan)};
+    return s->arms[arm].runner.launcher && !own->arms[arm].failure && !lacks_row;
 }
 
 static bool can_share_process(const bg_sampler *s, size_t one, size_t other)
@@ -48,39 +31,36 @@ static bool can_share_process(const bg_sampler *s, size_t one, size_t other)
         if (bg_takes_part(s, arm, one) != bg_takes_part(s, arm, other) ||
             (a->rows[arm] && b->rows[arm] && a->rows[arm]->program != b->rows[arm]->program))
             return false;
+    return a->length == b->length;
+}
+
+/* Without turns, the arms' runs of a row should lie close, so a process gets as few as pay for it.
+ */
+static size_t most_rows(const bg_sampler *s, size_t alike, size_t program)
+{
     const bg_sampled_arm *head = &s->arms[BG_HEAD];
-    return head->driver->sizes_each_row ||
-           ((!s->out.parts.items[one].confirming || head->driver->confirms_together) &&
-            (head->listing.takes_count ? a->count == b->count && count_of(a) == count_of(b)
-                                       : a->length == b->length));
+    double paying = 1 + head->start / (BG_USUAL_MS * BG_MILLISECOND);
+    if (s->runs_whole || (s->pairing->together && alike == bg_rows_in_program(head, program)))
+        return alike;
+    return s->pairing->together || paying > BG_MOST_ROWS_PICKED ? BG_MOST_ROWS_PICKED
+                                                                : (size_t)paying;
 }
 
 static size_t gather(void *context, size_t *parts, size_t count)
 {
     const bg_sampler *s = context;
-    const bg_part_plan *first = &s->plans.items[*parts];
-    const bg_row *row = first->rows[BG_HEAD];
-    double start = row && row->start > 0 ? row->start : s->arms[BG_HEAD].listing.start;
-    double room = WORK_PER_START * start - first->length;
-    size_t taken = 1;
-    for (size_t i = 1; s->arms[BG_HEAD].driver && i < count && room > 0; i++) {
+    if (!s->out.parts.items[*parts].is_foreign_row)
+        return 1;
+    size_t alike = 1;
+    for (size_t i = 1; i < count; i++) {
         size_t candidate = parts[i];
-        double length = s->plans.items[candidate].length;
-        if (length <= 0 || length > room || !can_share_process(s, *parts, candidate))
+        if (!can_share_process(s, *parts, candidate))
             continue;
-        memmove(parts + taken + 1, parts + taken, (i - taken) * sizeof *parts);
-        parts[taken++] = candidate;
-        room -= length;
+        memmove(parts + alike + 1, parts + alike, (i - alike) * sizeof *parts);
+        parts[alike++] = candidate;
     }
-    return taken;
-}
-
-bg_call bg_slice_call(const bg_sampled_arm *arm, bg_arena *arena, const bg_slice *slices,
-                      size_t count)
-{
-    bg_call call = arm->driver->time(&arm->listing, arena, slices, count);
-    call.is_slice = !arm->driver->is_ours;
-    return call;
+    size_t most = most_rows(s, alike, s->plans.items[*parts].rows[BG_HEAD]->program);
+    return alike < most ? alike : most;
 }
 
 static bg_calls calls_for(const bg_sampler *s, size_t index, const size_t *parts, size_t count,
@@ -90,15 +70,16 @@ static bg_calls calls_for(const bg_sampler *s, size_t index, const size_t *parts
     if (!arm->driver)
         return bg_runner_calls(&arm->runner, scratch);
     bg_calls calls = {0};
-    if (!s->out.parts.items[*parts].row) { /* head is run as written, and this arm cannot be */
-        BG_EACH(const bg_row, row, arm->listing.rows)
-            BG_PUSH(scratch, &calls, bg_slice_call(arm, scratch, &(bg_slice){.row = row}, 1));
+    bg_order order = {.length = s->plans.items[*parts].length};
+    if (s->out.parts.items[*parts].row) {
+        BG_PUSH(scratch, &calls, bg_rows_call(s, index, scratch, parts, count, order));
         return calls;
     }
-    bg_slice *slices = BG_NEW(scratch, bg_slice, count);
-    for (size_t i = 0; i < count; i++)
-        slices[i] = bg_planned_slice(&s->plans.items[parts[i]], index);
-    BG_PUSH(scratch, &calls, bg_slice_call(arm, scratch, slices, count));
+    /* Head is run as written, and this arm is on the C library. */
+    BG_EACH(bg_row, row, arm->rows) {
+        order.rows = (bg_strings){&row->selector, 1, 0};
+        BG_PUSH(scratch, &calls, bg_order_call(arm, scratch, row->program, order));
+    }
     return calls;
 }
 
@@ -106,36 +87,33 @@ static void keep_round(bg_sampler *s, size_t number, size_t arm, bg_arena *scrat
                        const bg_arm_round *round)
 {
     bg_part *part = &s->out.parts.items[number];
+    const bg_part_plan *plan = &s->plans.items[number];
     bg_samples *samples = &part->arms[arm];
     if (round->failure) {
         samples->failure = bg_copy(s->arena, round->failure);
         samples->output = bg_copy(s->arena, round->output);
         return;
     }
-    const bg_row *row = s->plans.items[number].rows[arm];
-    const char *name = row ? row->in_slice : part->name;
-    bg_run own = {0};
-    BG_EACH(const bg_measurement, each, round->results.measurements) {
-        bg_measurement kept = *each;
-        bool is_row = part->row && bg_equal(each->name, name);
-        kept.name = is_row ? part->name : each->name;
-        if (s->plans.items[number].ambiguous) {
-            kept.notes.capacity = 0;
-            BG_PUSH(scratch, &kept.notes, BG_NAMESAKES);
-        }
-        if (is_row || !part->row || bg_equal(each->stage_of, name))
-            *bg_run_entry(scratch, &own, kept.name) = kept;
+    if (!part->row) {
+        bg_samples_add_round(samples, s->arena, &round->results);
+        return;
     }
+    const char *name = plan->rows[arm] ? plan->rows[arm]->in_program : part->name;
+    const bg_measurement *found = bg_run_find(&round->results, name);
+    bg_run own = {0};
+    if (found || plan->rows[arm]) {
+        bg_measurement *kept = bg_run_entry(scratch, &own, part->name);
+        *kept = found ? *found : (bg_measurement){.error = BG_UNSTEADY};
+        kept->name = part->name;
+        kept->notes.capacity = 0;
+        if (plan->why_unmatched)
+            BG_PUSH(scratch, &kept->notes, plan->why_unmatched);
+    }
+    if (!part->is_foreign_row)
+        BG_EACH(const bg_measurement, each, round->results.measurements)
+            if (bg_equal(each->stage_of, name))
+                *bg_run_entry(scratch, &own, each->name) = *each;
     bg_samples_add_round(samples, s->arena, &own);
-}
-
-/* A command that fails in turns may have collided with another arm after all. */
-static bool do_turns_mislead(const bg_sampled_arm *arm, const bg_arm_round *round, bool is_first)
-{
-    const bg_measurement *whole = bg_run_find(&round->results, arm->runner.benchmark->name);
-    return round->failure ||
-           (is_first && bg_follows_clock(&arm->first_run, bg_metric_find(whole, "time")->value,
-                                         bg_metric_find(whole, "cpu_time")->value));
 }
 
 static void report_progress(bg_sampler *s, size_t current)
@@ -146,9 +124,8 @@ static void report_progress(bg_sampler *s, size_t current)
     s->reported_at = bg_now();
     bg_sampler_progress progress = {
         .name = request->arms[BG_HEAD].benchmark->name,
-        .round = s->sizing ? 0 : s->states[current].rounds + 1,
+        .round = s->states[current].rounds + 1,
         .rows = s->out.parts.items[current].row ? s->plans.count : 0,
-        .time_left = s->sizing ? NAN : 0,
     };
     for (size_t number = 0; number < s->plans.count; number++) {
         const bg_part_state *state = &s->states[number];
@@ -163,31 +140,93 @@ static void report_progress(bg_sampler *s, size_t current)
     request->progress(request->context, progress);
 }
 
+/* One round of some parts. */
+typedef struct {
+    const size_t *parts;
+    size_t part_count;
+    bg_arm_round rounds[BG_ARMS];
+    size_t arms[BG_ARMS], arm_count; /* those that take part, in their order */
+} group;
+
+static int launch(group *g, bg_sampler *s, bg_arena *scratch, bg_error *err)
+{
+    for (size_t i = 0; i < g->arm_count; i++)
+        g->rounds[i] = (bg_arm_round){
+            .runner = &s->arms[g->arms[i]].runner,
+            .calls = calls_for(s, g->arms[i], g->parts, g->part_count, scratch),
+            .cpu_time = s->compares_cpu_time,
+        };
+    return bg_run_round(g->rounds, g->arm_count,
+                        g->arm_count > 1 ? s->pairing : &bg_sequential_pairing, &s->random, scratch,
+                        err);
+}
+
+/* A row may rely on what an earlier one has set up, or the filter may not reach it. */
+static bool needs_other_rows(const group *g, const bg_sampler *s)
+{
+    if (s->runs_whole || !s->out.parts.items[*g->parts].is_foreign_row)
+        return false;
+    for (size_t i = 0; i < g->arm_count; i++) {
+        const bg_arm_round *round = &g->rounds[i];
+        for (const size_t *part = g->parts; part < g->parts + g->part_count; part++) {
+            const bg_row *row = s->plans.items[*part].rows[g->arms[i]];
+            const bg_measurement *result = bg_run_find(&round->results, row->in_program);
+            if ((!result || result->error) && !round->processes->timed_out &&
+                g->part_count < bg_rows_in_program(&s->arms[g->arms[i]], row->program))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* Another commit that fails now and then would let the change through, so that round is repeated.
  */
-static int run_round(bg_arm_round *rounds, size_t count, bg_sampler *s, bg_arena *scratch,
-                     bg_error *err)
+static int run_round(group *g, bg_sampler *s, bg_arena *scratch, bg_error *err)
 {
     enum { TRIES = 3 };
-    const bg_pairing *pairing = count > 1 ? s->pairing : &bg_sequential_pairing;
-    bg_arm_round fresh[BG_ARMS];
-    memcpy(fresh, rounds, count * sizeof *rounds);
     for (int tries = 1;; tries++) {
-        if (bg_run_round(rounds, count, pairing, &s->random, scratch, err) < 0)
+        if (launch(g, s, scratch, err) < 0)
             return -1;
-        bool again = false, hopeless = tries == TRIES;
-        for (const bg_arm_round *round = rounds; round < rounds + count; round++) {
-            bool is_head = round->runner == &s->arms[BG_HEAD].runner;
-            if (round->failure && !is_head &&
+        if (needs_other_rows(g, s)) {
+            s->runs_whole = true;
+            continue;
+        }
+        bool again = false, hopeless = tries >= TRIES;
+        for (size_t i = 0; i < g->arm_count; i++) {
+            const bg_arm_round *round = &g->rounds[i];
+            if (round->failure && g->arms[i] != BG_HEAD &&
                 bg_check_space(round->runner->root, round->output, err) < 0)
                 return -1;
             again |= round->failure != NULL;
-            hopeless |= round->failure && (is_head || round->processes->timed_out);
+            hopeless |= round->failure && (g->arms[i] == BG_HEAD || round->processes->timed_out);
         }
         if (!again || hopeless)
             return 0;
-        memcpy(rounds, fresh, count * sizeof *rounds);
     }
+}
+
+/* A command that fails in turns may have collided with another arm after all. */
+static const char *how_turns_mislead(const group *g, const bg_sampler *s, bg_arena *scratch)
+{
+    bool has_reference = !s->states[*g->parts].rounds && !s->arms[BG_HEAD].driver;
+    bool all_follow_clock = has_reference;
+    for (size_t i = 0; i < g->arm_count; i++) {
+        const bg_sampled_arm *arm = &s->arms[g->arms[i]];
+        const bg_arm_round *round = &g->rounds[i];
+        double cpu = 0;
+        if (round->failure)
+            return "it failed in turns";
+        for (size_t step = 0; step < round->calls.count; step++) {
+            cpu += round->processes[step].cpu;
+            if (round->processes[step].saw_its_stops)
+                return "it cannot be given a clock of its own, as a static program cannot";
+        }
+        if (has_reference && bg_did_less(&arm->first_run, cpu))
+            return "it reads a clock that cannot be stopped";
+        all_follow_clock = all_follow_clock && arm->first_run.is_harness &&
+                           bg_reported_its_stops(scratch, &arm->names, &round->results);
+    }
+    return all_follow_clock ? "it reads a clock that cannot be stopped" : NULL;
 }
 
 static int run(void *context, const size_t *parts, size_t count, const size_t *order, bg_error *err)
@@ -196,35 +235,23 @@ static int run(void *context, const size_t *parts, size_t count, const size_t *o
     report_progress(s, *parts);
     int64_t started = bg_now();
     bg_arena *scratch = bg_arena_child(s->arena);
-    bg_arm_round rounds[BG_ARMS];
-    size_t arms[BG_ARMS], taking_part = 0;
-    for (const size_t *arm = order; arm < order + BG_ARMS; arm++) {
-        if (!bg_takes_part(s, *arm, *parts))
-            continue;
-        arms[taking_part] = *arm;
-        rounds[taking_part++] = (bg_arm_round){
-            .runner = &s->arms[*arm].runner,
-            .calls = calls_for(s, *arm, parts, count, scratch),
-            .gates_rss = s->request->gates_rss,
-            .cpu_time = s->compares_cpu_time,
-        };
-    }
-    int status = run_round(rounds, taking_part, s, scratch, err);
+    group g = {parts, count, .arm_count = 0};
+    for (const size_t *arm = order; arm < order + BG_ARMS; arm++)
+        if (bg_takes_part(s, *arm, *parts))
+            g.arms[g.arm_count++] = *arm;
+    int status = run_round(&g, s, scratch, err);
+    if (status == 0 && s->pairing == &bg_turns_pairing && g.arm_count > 1)
+        s->turns_mislead = how_turns_mislead(&g, s, scratch);
 
-    for (size_t i = 0; status == 0 && i < taking_part; i++) {
-        bg_sampled_arm *arm = &s->arms[arms[i]];
-        if (s->pairing->in_turns && !arm->driver)
-            s->turns_mislead |= do_turns_mislead(arm, &rounds[i], !s->states[*parts].rounds);
-        arm->first_run.peak_rss = fmax(arm->first_run.peak_rss, rounds[i].processes->peak_rss);
+    for (size_t i = 0; status == 0 && i < g.arm_count; i++)
         for (size_t j = 0; j < count; j++)
-            keep_round(s, parts[j], arms[i], scratch, &rounds[i]);
-    }
+            keep_round(s, parts[j], g.arms[i], scratch, &g.rounds[i]);
     for (const size_t *part = parts; part < parts + count; part++) {
-        s->states[*part].done = s->turns_mislead || s->out.parts.items[*part].arms[BG_HEAD].failure;
+        s->states[*part].done = s->out.parts.items[*part].arms[BG_HEAD].failure;
         s->plans.items[*part].round_time = bg_since(started) / (double)count;
     }
     bg_arena_free(scratch);
-    return status;
+    return s->turns_mislead && s->pairing->together ? -1 : status;
 }
 
 bg_sampling bg_sampling_of(bg_sampler *s, bg_effort effort)

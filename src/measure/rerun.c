@@ -16,26 +16,23 @@ static int keep_symbols(bg_sampler *s, bg_sampled_arm *arm, const char *folder, 
     if (!arm->driver || !arm->driver->keep_symbols || arm->has_symbols)
         return 0;
     arm->has_symbols = true;
-    bg_list_request request = {&arm->runner, s->arena, bg_path(s->arena, folder, "symbols"), ""};
-    return arm->driver->keep_symbols(&arm->listing, &request, err);
+    bg_driver_request request = {&arm->runner, s->arena, bg_path(s->arena, folder, "symbols"), ""};
+    return arm->driver->keep_symbols(&arm->harness, &request, err);
 }
 
 /* `time` is what an iteration takes, or 0 where that is not known. */
-static void add_slices(bg_rerun *out, bg_sampler *s, const bg_sampled_arm *arm, bg_slice slice,
-                       double time)
+static void add_row(bg_rerun *out, bg_sampler *s, size_t part, size_t index, double time)
 {
-    const bg_listing *listing = &arm->listing;
-    double wanted = fmin(fmax(WORK_PER_START * listing->start, SHORTEST), LONGEST);
-    bool by_count = listing->takes_count && slice.count;
-    if (by_count && time > 0)
-        slice.length = time * (double)slice.count;
-    double factor = slice.length > 0 ? fmax(1, wanted / slice.length) : 1;
-    bg_slice longer = {slice.row, factor * slice.length,
-                       .count = (uint64_t)(factor * (double)slice.count)};
-    bg_slice shortest = {slice.row, BG_MILLISECOND, .count = FEWEST_ITERATIONS};
-    BG_PUSH(s->arena, &out->calls, bg_slice_call(arm, s->arena, &longer, 1));
-    if (!out->is_marked && slice.length > 0 && (!by_count || longer.count >= 4 * shortest.count))
-        BG_PUSH(s->arena, &out->overhead, bg_slice_call(arm, s->arena, &shortest, 1));
+    const bg_sampled_arm *arm = &s->arms[index];
+    double length = fmin(fmax(WORK_PER_START * arm->start, SHORTEST), LONGEST);
+    bg_order longer = {.length = s->plans.items[part].length}, shortest = {.length = BG_BRIEFLY};
+    if (arm->harness.takes_count && !arm->driver->is_ours && !s->runs_whole && time > 0) {
+        longer = (bg_order){.length = BG_COUNTED, .count = (uint64_t)ceil(length / time)};
+        shortest = (bg_order){.length = BG_COUNTED, .count = FEWEST_ITERATIONS};
+    }
+    BG_PUSH(s->arena, &out->calls, bg_rows_call(s, index, s->arena, &part, 1, longer));
+    if (!out->is_marked && !arm->driver->is_ours && longer.count >= 4 * shortest.count)
+        BG_PUSH(s->arena, &out->overhead, bg_rows_call(s, index, s->arena, &part, 1, shortest));
 }
 
 int bg_sampler_rerun(bg_rerun *out, bg_sampler *s, size_t part, size_t index,
@@ -52,14 +49,16 @@ int bg_sampler_rerun(bg_rerun *out, bg_sampler *s, size_t part, size_t index,
 
     const bg_row *row = plan->rows[index];
     out->runner = &arm->runner;
-    out->is_marked = arm->driver && arm->listing.marks_timing;
+    out->is_marked = arm->driver && arm->harness.marks_timing;
     if (!arm->driver)
         out->calls = bg_runner_calls(&arm->runner, s->arena);
     else if (purpose != BG_FOR_TIME && arm->driver->count_heap)
-        BG_PUSH(s->arena, &out->calls, arm->driver->count_heap(&arm->listing, s->arena, row));
+        BG_PUSH(
+            s->arena, &out->calls,
+            arm->driver->count_heap(s->arena, arm->harness.programs.items->call, row->selector));
     else
-        add_slices(
-            out, s, arm, bg_planned_slice(plan, index),
+        add_row(
+            out, s, part, index,
             bg_iteration_time(&s->out.parts.items[part], purpose == BG_FOR_SIZE ? BG_HEAD : index));
     return 0;
 }

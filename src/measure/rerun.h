@@ -7,8 +7,8 @@
 typedef struct {
     bg_runner *runner;  /* NULL where the arm has no share in the part */
     const char *folder; /* for temporary files, until the sampler is closed */
-    bg_calls calls;     /* one for each stage; or a long slice of the row */
-    bg_calls overhead;  /* that slice with next to no iterations, where there is such a thing */
+    bg_calls calls;     /* one for each stage; or one for the row */
+    bg_calls overhead;  /* that row with next to no iterations, where there is such a thing */
     bool is_marked;     /* the harness tells a profiler when it measures */
 } bg_rerun;
 

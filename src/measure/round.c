@@ -46,10 +46,7 @@ static void keep_sample(bg_arm_round *arm, bg_arena *arena, size_t step, const b
     arm->processes[step] = sample->process;
     if (!sample->failure)
         bg_metrics_reported(&arm->results, arena, arm->runner->benchmark, &sample->reported,
-                            &sample->process,
-                            arm->gates_rss                    ? BG_RSS_FOR_ALL
-                            : arm->calls.items[step].is_slice ? BG_RSS_FOR_NONE
-                                                              : BG_RSS_FOR_FIRST);
+                            &sample->process);
 }
 
 /* Launches together the arms' calls of one number: their first stages, say. */

@@ -9,8 +9,7 @@
 typedef struct {
     bg_runner *runner;
     bg_calls calls;
-    bool gates_rss; /* so each of a harness's results needs its RSS */
-    bool cpu_time;  /* the CPU time that a harness reports stands for its time */
+    bool cpu_time; /* the CPU time that a harness reports stands for its time */
 
     /* What it gave: its results under their full names, or why there are none. */
     bg_run results;

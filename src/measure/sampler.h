@@ -19,9 +19,7 @@ typedef struct {
     size_t siblings; /* how many parts the benchmark has, wanted or not */
     bg_samples arms[BG_ARMS];
     double seconds;
-    bool in_slices;       /* of a harness */
-    bool to_be_confirmed; /* in longer slices, if the look asks for that */
-    bool confirming;      /* its samples are of those */
+    bool is_foreign_row; /* of a harness other than the C library */
     bool in_turns;
     bool cut_short; /* by an interrupt or the deadline */
 } bg_part;
@@ -52,15 +50,20 @@ typedef struct {
     void *context;
 } bg_inspector;
 
+typedef struct bg_sampler bg_sampler;
+
 typedef struct {
     const bg_arm_benchmark *arms; /* BG_ARMS of them; one with no benchmark stays out */
     bg_effort effort;             /* in full */
     size_t benchmarks_after;      /* that share the time until the deadline */
     bg_pairing_choice pairing;
-    bool gates_rss;          /* by name, in a threshold or a budget */
-    bool gates_instructions; /* likewise */
-    bool drive;              /* run a harness in slices, if it can be */
-    const char *prefix;      /* as in bg_list_request; or NULL */
+    double time_kept;        /* the share of that which is kept for later */
+    bool gates_instructions; /* by name, in a threshold or a budget */
+    bool skips_counts;       /* of the heap and of instructions */
+    size_t fewest_warm_ups;
+    bool drive;                /* pick a harness's rows and set their time, if that can be done */
+    const char *prefix;        /* as in bg_driver_request; or NULL */
+    const bg_sampler *earlier; /* one that has listed the same rows, and may be closed; or NULL */
     bg_shard shard;
     bg_inspector inspector; /* or zeroed */
 
@@ -74,13 +77,9 @@ typedef struct {
     bg_parts parts;
     const char *obstacle; /* why a harness was run as written, with the remedy; or NULL */
     const char *no_turns; /* why arms that would have gained by turns took none; or NULL */
-    bg_strings skipped;   /* rows that were listed, but gave no result */
     uint64_t listing;     /* the same on all shards that share out the same rows */
-    bg_strings own_rows;  /* where a shard had to run a harness whole, those that it reports */
     bool output_varies;   /* in the base, so `same_output` could not be held to */
 } bg_sampled;
-
-typedef struct bg_sampler bg_sampler;
 
 /*
  * Sets the arms up, and warms them up. *out is to be closed in every case. Commands that fail end
@@ -89,6 +88,8 @@ typedef struct bg_sampler bg_sampler;
 int bg_sampler_open(bg_sampler **out, bg_arena *arena, const bg_host *host,
                     const bg_sampler_request *request, bg_error *err);
 int bg_sampler_run(bg_sampler *sampler, bg_error *err);
+/* What an arm was seen to do while it warmed up. */
+const bg_observation *bg_sampler_observation(const bg_sampler *sampler, size_t arm);
 bg_sampled bg_sampler_results(bg_sampler *sampler);
 /* Returns how head's `teardown` went. Another arm's is not this change's to mend. */
 bg_sample bg_sampler_close(bg_sampler *sampler);

@@ -17,6 +17,8 @@ static void add_operations(bg_arena *arena, bg_numbers *pool, bg_numbers operati
 static void add_mean(bg_arena *arena, bg_metric *series, const bg_metric *metric, bool in_process)
 {
     bg_numbers inner = metric->samples.count || in_process ? metric->samples : metric->operations;
+    if (metric->means.count == 1 && metric->samples.count < 2)
+        BG_PUSH(arena, &series->means, metric->means.items[0]);
     if (inner.count < 2)
         return;
     double cost = 0;
@@ -41,6 +43,7 @@ static void add_measurement(bg_measurement *total, bg_arena *arena, const bg_mea
             series->higher_is_better != metric->higher_is_better)
             continue;
         series->incidental = metric->incidental;
+        series->of_a_row = metric->of_a_row;
         series->resolution = fmax(series->resolution, metric->resolution);
         BG_PUSH(arena, &series->samples, metric->value);
         add_mean(arena, series, metric, sample->in_process);
@@ -60,8 +63,6 @@ static void describe(bg_measurement *total, bg_arena *arena, const bg_measuremen
 
 void bg_samples_add_round(bg_samples *samples, bg_arena *arena, const bg_run *sample)
 {
-    static const char unsteady[] = "only some runs reported it; check that the output is "
-                                   "complete, and that its name is the same every time";
     BG_EACH(const bg_measurement, each, sample->measurements) {
         bool known = bg_run_find(&samples->run, each->name) != NULL;
         bg_measurement *total = bg_run_entry(arena, &samples->run, each->name);
@@ -69,12 +70,12 @@ void bg_samples_add_round(bg_samples *samples, bg_arena *arena, const bg_run *sa
             describe(total, arena, each);
         add_measurement(total, arena, each);
         if (!known && samples->rounds && !total->error)
-            total->error = unsteady;
+            total->error = BG_UNSTEADY;
     }
     samples->rounds++;
     BG_EACH(bg_measurement, total, samples->run.measurements) {
         if (!total->error && !bg_run_find(sample, total->name))
-            total->error = unsteady;
+            total->error = BG_UNSTEADY;
         BG_EACH(bg_metric, metric, total->metrics)
             metric->gaps = samples->rounds - metric->samples.count;
     }

@@ -4,6 +4,10 @@
 
 #include "model/run.h"
 
+#define BG_UNSTEADY                                                                            \
+    "only some runs reported it; check that the output is complete, and that its name is the " \
+    "same every time"
+
 typedef struct {
     bg_run run;
     const char *failure, *output; /* why the arm dropped out, or NULL */

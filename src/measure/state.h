@@ -6,14 +6,28 @@
 #include "measure/round.h"
 #include "measure/sampler.h"
 
+/* A harness matches its filter against every row, so a long one makes it slow. */
+enum { BG_MOST_ROWS_PICKED = 200 };
+
+typedef struct {
+    const char *name;       /* of its result: "micro/BM_Sort/8" */
+    const char *in_program; /* the same, as it comes out where only its own program runs */
+    const char *selector;   /* what the driver needs to pick it */
+    size_t program;         /* which of the harness's holds it */
+    double first_time;      /* ns that its first iteration took, or 0 */
+} bg_row;
+
 typedef struct {
     bg_runner runner;
-    bg_listing listing;
+    bg_harness harness;
     const bg_driver *driver; /* NULL where it is run as written */
     const char *folder;      /* once it has one */
     bool has_symbols;        /* its driver has been asked to keep them */
-    bg_map rows;             /* from an id to its place in the listing */
     bg_run names;            /* its results, as warming up showed them */
+    BG_LIST(bg_row) rows;    /* one for each of those, where it has a driver */
+    size_t warm_ups;         /* as written, so far */
+    bool is_untried;         /* it has rows that have not been run and observed yet */
+    double start;            /* ns that its quickest brief run took */
     bg_first_run first_run;
     bg_activity activity;         /* less its run, which is in `first_run` */
     const char *failure, *output; /* of `setup` or the warm-up */
@@ -23,15 +37,9 @@ typedef struct {
 /* How a part is run. There is one for each part that is measured. */
 typedef struct {
     const bg_row *rows[BG_ARMS]; /* NULL where the arm lacks it, or is run as written */
-    double length;               /* ns that a slice times it for */
-    uint64_t count;              /* of iterations in a slice */
-    double round_time;           /* ns that its latest round took */
-    bool ambiguous;              /* the base has its name, but which row that is cannot be told */
-    bg_part_state postponed;     /* where its overtime is to go on from; or zeroed */
-    /* While it is being sized: */
-    double shorter_time; /* the fastest arm's ns an iteration with a quarter of the count, or 0 */
-    double longer_time;  /* head's with four times the count, while this one is tried again; or 0 */
-    double slowest;      /* the slowest arm's time over head's */
+    bg_length length;
+    const char *why_unmatched; /* a note on why the base has no such row, or NULL */
+    double round_time;         /* ns that its latest round took */
 } bg_part_plan;
 
 struct bg_sampler {
@@ -47,9 +55,8 @@ struct bg_sampler {
     bg_sampled out;
     BG_LIST(bg_part_plan) plans;
     bg_part_state *states;
-    bool sizing;
-    bool has_failing_row, has_row_to_confirm;
-    bool turns_mislead; /* so sampling has to start again without them */
+    bool runs_whole;           /* some row cannot be run without the others */
+    const char *turns_mislead; /* how, as a clause; so sampling starts again without them */
     int64_t reported_at;
 };
 
@@ -66,24 +73,21 @@ bg_sampling bg_sampling_of(bg_sampler *s, bg_effort effort);
 void bg_restart_part(const bg_sampler *s, bg_part *part);
 bg_certainties bg_look_at(bg_sampler *s, size_t part);
 bool bg_takes_part(const bg_sampler *s, size_t arm, size_t part);
-bg_slice bg_planned_slice(const bg_part_plan *plan, size_t arm);
-bg_call bg_slice_call(const bg_sampled_arm *arm, bg_arena *arena, const bg_slice *slices,
-                      size_t count);
 
 /* rows.c */
 
+/* Lists an arm's rows from a brief run of each of its programs. */
+void bg_add_rows(bg_sampled_arm *arm, bg_arena *arena, const bg_sample *runs);
 /* Makes a part for each wanted row of head's, or one for the whole benchmark. */
 void bg_plan_parts(bg_sampler *s);
 void bg_add_lost_rows(bg_sampler *s);
-/* Runs every row once, and drops those that give no result. Sets failed[ARM] where one cannot. */
-int bg_try_rows(bool *failed, bg_sampler *s, bg_error *err);
-/* Goes on from there, and finds each row's count of iterations. */
-int bg_size_rows(bg_sampler *s, bg_error *err);
+size_t bg_rows_in_program(const bg_sampled_arm *arm, size_t program);
+bg_call bg_order_call(const bg_sampled_arm *arm, bg_arena *arena, size_t program, bg_order order);
+/* Fills in the order's rows: an arm's of those parts, which are of one program. */
+bg_call bg_rows_call(const bg_sampler *s, size_t arm, bg_arena *arena, const size_t *parts,
+                     size_t count, bg_order order);
 /* Nanoseconds, or 0 where the arm gave none. */
 double bg_iteration_time(const bg_part *part, size_t arm);
-/* False where the row's slices are as long already as they need ever be. */
-bool bg_can_lengthen_slices(const bg_sampler *s, size_t part);
-void bg_lengthen_slices(bg_sampler *s, size_t part);
 
 /* output.c */
 

@@ -1,132 +1,192 @@
-/* A machine's speed changes within a second, so long commands are interleaved far more finely. */
+/*
+ * A machine's speed changes within a second, so the arms of a round are started together and run in
+ * short turns. An arm's clock stands still while the others run.
+ */
 #include <math.h>
-#include <signal.h>
+#include <stdatomic.h>
 
+#include "measure/own_clock.h"
 #include "measure/pairing.h"
+#include "measure/watch.h"
+#include "os/cores.h"
 #include "os/machine.h"
-#include "os/processes.h"
 #include "util/clock.h"
 #include "util/random.h"
 #include "util/units.h"
 
 /* Lengths vary, so that nothing periodic always falls into one arm's turns. */
-static const double SHORTEST_TURN = 5 * BG_MILLISECOND, LONGEST_TURN = 15 * BG_MILLISECOND;
+static const double SHORTEST_TURN = 2 * BG_MILLISECOND, LONGEST_TURN = 6 * BG_MILLISECOND;
 /* How soon a waiting arm is looked at again. */
 static const int64_t RECHECK = 500000;
-/* Threads that get less than this of the core time they want count as held up by other programs. */
-static const double LEAST_SHARE = 0.85;
+/* To look at every thread takes a while, so that is done at one stop in so many. */
+enum { THOROUGH_EVERY = 4 };
 
-/* Nanoseconds, summed over an arm's turns. */
 typedef struct {
-    double time;
-    double queued; /* by its main thread */
-    double busy;   /* of the turns in which it was not found waiting */
-    double wanted; /* core time, in those */
-} turn_totals;
+    bg_own_clock clock;
+    bg_watch watch;
+    double time; /* ns on its own clock */
+    size_t stops, stops_on_own_clock;
+
+    /* Of its last turn. */
+    int64_t stopped_at; /* by bg_now() */
+    double length;      /* ns */
+    bg_demand demand;
+} arm;
 
 typedef struct {
     bg_execution *outcomes;
     bg_arena *arena;
     const bg_job *jobs;
     size_t count;
+    int core; /* The cores of one virtual machine differ in speed, so the arms share this one. */
     double cpu_limit;
-    turn_totals totals[BG_MOST_JOBS];
-    bool only_computes; /* every turn so far ended with exactly one thread wanting a core */
+    arm arms[BG_MOST_JOBS];
 } turns;
 
-static int take_turn(turns *all, size_t arm, double length, bg_error *err)
+/* The ns of its last turn in which the machine's other programs, or its host's, held the arm up. */
+static double time_lost(const turns *all, arm *own)
 {
-    turn_totals *own = &all->totals[arm];
-    pid_t group = all->outcomes[arm].pid;
-    int64_t queued = bg_scheduling_of(group).queued;
-    int64_t started = bg_now(), end = started + (int64_t)length;
-    bg_runnable runnable = {0};
-    size_t looks = 0;
-    kill(-group, SIGCONT);
-    while (bg_is_running(&all->jobs[arm])) {
-        if (bg_now() >= end) {
-            runnable = bg_runnable_in(group);
-            looks++;
-            all->only_computes &=
-                runnable.threads == 1 || (!runnable.threads && kill(group, 0) < 0);
-            if (runnable.threads) {
-                own->queued += (double)(bg_scheduling_of(group).queued - queued);
-                kill(-group, SIGSTOP);
-                break;
-            }
-            /* A sleep would run on while its arm was stopped, so a waiting arm keeps its turn. */
-            end = bg_now() + RECHECK;
-        }
-        if (bg_await(all->outcomes, all->arena, all->jobs, all->count, (bg_alarm){.until = end},
-                     err) < 0)
-            return -1;
+    double used = bg_family_used(&own->watch.family);
+    double wanted = fmin((double)own->demand.restless, all->cpu_limit);
+    /* It may have been queueing behind processes of its own that were not seen. */
+    if (own->watch.family.has_changed)
+        return 0;
+    return fmax(0, own->demand.restless ? own->length - used / fmax(1, wanted)
+                                        : fmin(own->demand.queued, own->length - used));
+}
+
+/* Returns when the turn began. */
+static int64_t resume(turns *all, arm *own)
+{
+    bg_family *family = &own->watch.family;
+    bg_shared_clock *clock = own->clock.shared;
+    if (!own->stops) {
+        bg_family_find(family);
+        int64_t now = bg_now();
+        bg_family_continue(family, -1);
+        return now;
     }
-    double time = bg_since(started);
-    own->time += time;
-    if (runnable.threads && looks == 1) {
-        own->busy += time;
-        own->wanted +=
-            time * fmin(fmin((double)runnable.threads, (double)runnable.cores), all->cpu_limit);
+    double lost = time_lost(all, own);
+    own->time -= lost;
+    own->stops_on_own_clock += bg_family_give_clocks(family, clock->lag);
+    /* A clock that has been read since then must not go back. */
+    bool was_read = bg_family_read_go_clock(family);
+    was_read |= atomic_exchange(&clock->was_read, false);
+    int64_t now = bg_now();
+    clock->lag += now - own->stopped_at + (was_read ? 0 : (int64_t)lost);
+    bg_family_set_go_clocks(family, clock->lag);
+    bg_family_continue(family, all->core);
+    return now;
+}
+
+/* A wait for the disk would go on while its arm was stopped, so a waiting arm keeps its turn. */
+static bool try_to_stop(arm *own, int64_t started, bool has_waited)
+{
+    bg_family *family = &own->watch.family;
+    own->demand = bg_family_poll(family, own->stops % THOROUGH_EVERY == 0);
+    if (!family->running.count) { /* A new process has to be found before it is seen running. */
+        bg_family_find(family);
+        bg_family_poll(family, true);
+    }
+    if (!family->running.count)
+        return false;
+    bg_family_stop(family);
+    own->stopped_at = bg_now();
+    own->stops++;
+    own->length = (double)(own->stopped_at - started);
+    own->time += own->length;
+    own->demand = has_waited ? (bg_demand){0} : own->demand;
+    return true;
+}
+
+/* Rows of one number run side by side, so an arm that has finished more of them waits. */
+static bool is_ahead(const turns *all, size_t index)
+{
+    for (size_t other = 0; other < all->count; other++)
+        if (bg_is_running(&all->jobs[other]) &&
+            bg_rows_ended(&all->jobs[other]) < bg_rows_ended(&all->jobs[index]))
+            return true;
+    return false;
+}
+
+static int take_turn(turns *all, size_t index, double length, bg_error *err)
+{
+    arm *own = &all->arms[index];
+    const bg_job *job = &all->jobs[index];
+    int64_t started = resume(all, own), end = started + (int64_t)length;
+    for (bool has_waited = false;;) {
+        if (bg_await(all->outcomes, all->arena, all->jobs, all->count, end, err) < 0)
+            return -1;
+        if (!bg_is_running(job)) {
+            own->time += fmax(0, (double)(all->outcomes[index].ended - started));
+            return 0;
+        }
+        if (own->time + bg_since(started) > job->timeout)
+            bg_time_out(job, all->outcomes[index].pid);
+        bool is_due = bg_now() >= end || is_ahead(all, index);
+        bool has_stopped = is_due && try_to_stop(own, started, has_waited);
+        bg_watch_update(&own->watch);
+        if (has_stopped)
+            return 0;
+        has_waited |= is_due;
+        end = is_due ? bg_now() + RECHECK : end;
+    }
+}
+
+static int take_turns(turns *all, bg_error *err)
+{
+    bg_random random = {all->jobs->core_seed};
+    for (bool any = true; any;) {
+        double length = SHORTEST_TURN + bg_random_unit(&random) * (LONGEST_TURN - SHORTEST_TURN);
+        any = false;
+        for (size_t index = 0; index < all->count; index++) {
+            if (bg_is_running(&all->jobs[index]) && !is_ahead(all, index) &&
+                take_turn(all, index, length, err) < 0)
+                return -1;
+            any |= bg_is_running(&all->jobs[index]);
+        }
     }
     return 0;
 }
 
-/*
- * Threads also queue behind each other, so the kernel's count is no use. Instead their CPU time is
- * set against what they wanted. A small shortfall may be the program's own, in waking its threads.
- */
-static double queueing_of_threads(const turn_totals *own, double cpu)
+static void finish(turns *all, size_t index)
 {
-    return cpu < LEAST_SHARE * own->wanted ? own->busy * (1 - cpu / own->wanted) : NAN;
-}
-
-/* Where nothing waits or runs in parallel, CPU time is the same thing, less the neighbours. */
-static void set_times(const turns *all)
-{
-    for (size_t arm = 0; arm < all->count; arm++) {
-        const turn_totals *own = &all->totals[arm];
-        bg_execution *outcome = &all->outcomes[arm];
-        outcome->wall = all->only_computes ? outcome->cpu : own->time;
-        outcome->queued = all->only_computes       ? NAN
-                          : isnan(outcome->queued) ? queueing_of_threads(own, outcome->cpu)
-                                                   : own->queued;
-    }
+    arm *own = &all->arms[index];
+    bg_execution *outcome = &all->outcomes[index];
+    bg_family_continue(&own->watch.family, -1); /* It may have left processes behind. */
+    bg_watch_close(&own->watch, outcome);
+    outcome->wall = own->time;
+    outcome->queued = NAN;
+    outcome->saw_its_stops = 2 * own->stops_on_own_clock < own->stops;
 }
 
 static int launch_in_turns(bg_execution *outcomes, bg_arena *arena, bg_job *jobs, size_t count,
                            bg_error *err)
 {
-    for (size_t arm = 0; arm < count; arm++) {
-        jobs[arm].held = true;
-        jobs[arm].timeout *= (double)count;
+    turns all = {outcomes,
+                 arena,
+                 jobs,
+                 count,
+                 bg_core_for(jobs->core_seed),
+                 .cpu_limit = bg_this_machine(arena).cpu_limit};
+    int status = 0;
+    for (size_t index = 0; status == 0 && index < count; index++) {
+        jobs[index].held = jobs[index].takes_turns = true;
+        all.arms[index].watch = bg_watch_open(arena, &jobs[index]);
+        status = bg_own_clock_open(&all.arms[index].clock, &jobs[index], arena, err);
     }
-    if (bg_start(outcomes, arena, jobs, count, err) < 0)
-        return -1;
-
-    turns all = {
-        outcomes, arena, jobs, count, bg_this_machine(arena).cpu_limit, .only_computes = true};
-    bg_random random = {jobs->core_seed};
-    for (bool any = true; any;) {
-        double length = SHORTEST_TURN + bg_random_unit(&random) * (LONGEST_TURN - SHORTEST_TURN);
-        any = false;
-        for (size_t arm = 0; arm < count; arm++) {
-            if (bg_is_running(&jobs[arm]) && take_turn(&all, arm, length, err) < 0)
-                return -1;
-            any |= bg_is_running(&jobs[arm]);
-        }
+    if (status == 0 && (status = bg_start(outcomes, arena, jobs, count, err)) == 0) {
+        /* To wake a core that is idle takes a virtual machine long, and unevenly so. */
+        bg_move_to_core(all.core, true);
+        status = take_turns(&all, err);
+        if (all.core >= 0)
+            bg_unpin();
+        for (size_t index = 0; index < count; index++)
+            finish(&all, index);
     }
-    set_times(&all);
-    return 0;
+    for (size_t index = 0; index < count; index++)
+        bg_own_clock_close(&all.arms[index].clock);
+    return status;
 }
 
-static int launch_in_turns_on_one_core(bg_execution *outcomes, bg_arena *arena, bg_job *jobs,
-                                       size_t count, bg_error *err)
-{
-    for (size_t arm = 0; arm < count; arm++)
-        jobs[arm].pinned = true;
-    return launch_in_turns(outcomes, arena, jobs, count, err);
-}
-
-const bg_pairing bg_turns_pairing = {.together = true, .in_turns = true, .launch = launch_in_turns};
-const bg_pairing bg_one_core_turns_pairing = {
-    .together = true, .in_turns = true, .launch = launch_in_turns_on_one_core};
+const bg_pairing bg_turns_pairing = {.together = true, .launch = launch_in_turns};

@@ -8,6 +8,7 @@ const bg_metric_kind bg_standard_metrics[] = {
     {"cpu_time", "ns", .group = BG_GROUP_NONE},
     {"cpu_percent", "%", .derived = true},
     {"peak_rss", "bytes", .group = BG_GROUP_MEMORY, .floor = BG_MEBIBYTE, .coarse = true},
+    {BG_TOTAL_RSS, "bytes", .group = BG_GROUP_MEMORY, .floor = BG_MEBIBYTE, .coarse = true},
     {"peak_heap", "bytes", .group = BG_GROUP_MEMORY, .floor = BG_MEBIBYTE, .exact = true},
     {"allocations", "count", .exact = true},
     {"deallocations", "count", .exact = true, .derived = true},

@@ -21,6 +21,7 @@ typedef struct {
 /* The detail that tells a `size:` benchmark from a harness that reports a size of its own. */
 #define BG_SIZE_OF "size_of"
 
+#define BG_TOTAL_RSS "total_rss"
 #define BG_INSTRUCTIONS "instructions"
 /* Their unit where Valgrind counts them, so that those counts are never compared with a CPU's. */
 #define BG_SIMULATED "simulated"

@@ -53,9 +53,10 @@ typedef struct {
     double max_time; /* ns */
 
     /* The stopping rule sets the rest. */
-    bool min_runs_given, max_time_given;
-    bool in_turns;                     /* rounds are so steady that few can decide */
-    double total_time, total_overtime; /* ns for all of a benchmark's parts together, or 0 */
+    bool min_runs_given;
+    bool in_turns;     /* rounds are so steady that few can decide */
+    double total_time; /* ns for all of a benchmark's parts together, or 0 */
+    bool has_failed;   /* the check has, in an earlier benchmark */
 } bg_effort;
 
 #define BG_ACCEPTANCE_FORMAT "benchgate-acceptance"

@@ -21,12 +21,13 @@ typedef struct {
     double value;          /* the median of `samples`, where there are any */
     bg_numbers samples;    /* finite, in the order taken */
     bg_numbers operations; /* times of single operations, where samples are not that */
-    bg_numbers means;      /* for each of `samples` that is the median of several, their mean */
+    bg_numbers means;      /* where each of `samples`, or else `value`, is a median: the means */
     size_t gaps;           /* rounds that did not report it, so `samples` are out of step */
     bg_percentiles percentiles; /* of single operations */
     double resolution; /* the step to which a harness rounded it, where that matters; else 0 */
     bool redundant;    /* it restates another metric less well, so it is only shown */
-    bool incidental;   /* of a foreign harness's process, so it only warns */
+    bool incidental;   /* it says little about this result, so it only warns */
+    bool of_a_row;     /* memory that a harness held while it chose its own iterations */
 } bg_metric;
 
 typedef struct {
@@ -34,6 +35,9 @@ typedef struct {
     bool is_json; /* the value is a number, array or the like in JSON, rather than a string */
 } bg_property;
 typedef BG_LIST(bg_property) bg_properties;
+
+/* The key of the context that tells results of one name apart: the program they are from, say. */
+#define BG_SOURCE "source"
 
 /* One benchmark's metrics. The main one is `time`, or the first where there is no `time`. */
 typedef struct {

@@ -2,6 +2,7 @@
 #ifndef BG_OS_CORES_H
 #define BG_OS_CORES_H
 
+#include <sched.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -16,5 +17,18 @@ int bg_core_for(size_t seed);
  */
 void bg_move_to_core(int core, bool pinned);
 void bg_unpin(void);
+
+typedef struct {
+    pid_t thread;   /* or 0 */
+    bool was_usual; /* its policy of scheduling */
+    cpu_set_t allowed;
+} bg_guided;
+
+/*
+ * Until bg_stop_guiding(), a thread that is woken goes to the core, and lets the waker go on there.
+ * This does nothing for a thread of 0 or a core of -1.
+ */
+bg_guided bg_guide_to_core(pid_t thread, int core);
+void bg_stop_guiding(const bg_guided *guided);
 
 #endif

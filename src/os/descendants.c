@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "os/processes.h"
@@ -30,15 +29,6 @@ static double cpu_of_reaped_children(bg_arena *arena, pid_t pid)
     return ticks * BG_SECOND / (double)sysconf(_SC_CLK_TCK);
 }
 
-static double own_cpu(pid_t pid)
-{
-    clockid_t clock;
-    struct timespec used;
-    if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &used) < 0)
-        return 0;
-    return (double)used.tv_sec * BG_SECOND + (double)used.tv_nsec;
-}
-
 bg_descendants bg_descendants_of(bg_arena *arena, pid_t ancestor)
 {
     bg_descendants found = {.cpu = cpu_of_reaped_children(arena, ancestor)};
@@ -49,7 +39,7 @@ bg_descendants bg_descendants_of(bg_arena *arena, pid_t ancestor)
         pid_t pid = (pid_t)strtol(*name, NULL, 10);
         if (pid <= 0 || !bg_descends_from(pid, ancestor))
             continue;
-        found.cpu += own_cpu(pid) + cpu_of_reaped_children(arena, pid);
+        found.cpu += (double)bg_cpu_time_of(pid) + cpu_of_reaped_children(arena, pid);
         const char *peak = strstr(read_about(arena, pid, "status"), "\nVmHWM:");
         if (!peak) /* it has ended */
             continue;

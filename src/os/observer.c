@@ -282,13 +282,15 @@ static void leave_call(bg_observer *o, thread *t, int64_t result)
     if (kind == BG_CALL_SLEEPS || (kind == BG_CALL_MAY_TIME_OUT && result == t->call.on_timeout))
         seen->waited += bg_since(t->entered);
     seen->hidden_waits |= kind == BG_CALL_HIDES_WAITS;
-    seen->escapes |= kind == BG_CALL_LEAVES_GROUP && result >= 0;
+    seen->escapes |= kind == BG_CALL_LEAVES_SESSION && result >= 0;
     seen->out_of_space |= filled_a_disk(t, result);
     /* The C library tries local sockets that do not exist, for every name that it looks up. */
     bool connects = kind == BG_CALL_CONNECTS && result != -ENOENT;
-    seen->uses_network |= connects;
+    seen->connects |= connects && t->call.argument;
+    seen->binds |= kind == BG_CALL_BINDS;
+    seen->uses_ipc |= connects && !t->call.argument;
 
-    if (connects && t->call.argument)
+    if ((connects || kind == BG_CALL_BINDS) && t->call.argument)
         add_address(o, t);
     if (kind == BG_CALL_REAPS && result > 0)
         add_ending(o, t, (pid_t)result);
@@ -316,6 +318,8 @@ static bool handle_stop(bg_observer *o, thread *t, int status)
     long signal = WSTOPSIG(status);
     if (signal == SYSTEM_CALL_STOP)
         follow_call(o, t);
+    /* An alarm that is only set, as a test's time limit is, costs no time. */
+    o->seen->hidden_waits |= signal == SIGALRM;
     if (event == PTRACE_EVENT_EXEC)
         leave_exec(o, t);
     if (event == PTRACE_EVENT_EXIT) {
@@ -355,7 +359,6 @@ static void *follow(void *observer)
     }
     bg_observation *seen = o->seen;
     seen->incomplete |= o->giving_up;
-    seen->escapes |= !seen->incomplete && o->threads.count;
     seen->threads = o->threads_started > seen->threads ? o->threads_started : seen->threads;
     seen->cores = fmax(seen->cores, o->demand / bg_since(started));
     o->stopped = true;

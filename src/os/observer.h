@@ -29,14 +29,15 @@ typedef struct {
     size_t call_limit, calls;
     bool incomplete; /* tracing was refused, or that limit was passed */
 
-    size_t threads;     /* the most that one command started, counting processes and itself */
-    double cores;       /* the most that one command had use for, on average over its run */
-    double waited;      /* ns in sleeps, and in waits that timed out */
-    bool hidden_waits;  /* it has timers, or waits for the disk */
-    bool escapes;       /* some process leaves its group, or outlives it */
-    bool uses_network;  /* or other channels to processes outside it */
-    bool out_of_space;  /* a write failed because a disk was full */
-    bg_strings written; /* the absolute paths that it wrote, made, removed or locked */
+    size_t threads;       /* the most that one command started, counting processes and itself */
+    double cores;         /* the most that one command had use for, on average over its run */
+    double waited;        /* ns in sleeps, and in waits that timed out */
+    bool hidden_waits;    /* it has timers, or waits for the disk */
+    bool escapes;         /* some process leaves its session */
+    bool connects, binds; /* a socket */
+    bool uses_ipc;        /* System V's, or a message queue */
+    bool out_of_space;    /* a write failed because a disk was full */
+    bg_strings written;   /* the absolute paths that it wrote, made, removed or locked */
     BG_LIST(bg_input) inputs;
     bg_strings examined;  /* the paths that it found to exist, perhaps without opening them */
     bg_strings listed;    /* the folders whose names it read */

@@ -1,9 +1,7 @@
 #include "os/processes.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +10,7 @@
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 bool bg_read_process_file(char *text, size_t size, pid_t pid, const char *file)
@@ -43,8 +42,7 @@ static task_status status_of(pid_t task)
     return (task_status){name_end[2], (pid_t)strtol(name_end + 4, NULL, 10)};
 }
 
-/* The next number among a folder's names. At the end it is 0, and the folder is closed. */
-static pid_t next_id(DIR *folder)
+pid_t bg_next_id(DIR *folder)
 {
     for (const struct dirent *entry; folder && (entry = readdir(folder));) {
         pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
@@ -56,24 +54,9 @@ static pid_t next_id(DIR *folder)
     return 0;
 }
 
-bg_runnable bg_runnable_in(pid_t group)
+bool bg_is_runnable(pid_t thread)
 {
-    size_t count = 0;
-    cpu_set_t cores = {0}, own;
-    DIR *processes = opendir("/proc");
-    for (pid_t pid; (pid = next_id(processes));) {
-        char path[32];
-        snprintf(path, sizeof path, "/proc/%d/task", pid);
-        DIR *threads = getpgid(pid) == group ? opendir(path) : NULL;
-        for (pid_t thread; (thread = next_id(threads));) {
-            if (status_of(thread).state != 'R')
-                continue;
-            count++;
-            if (sched_getaffinity(thread, sizeof own, &own) == 0)
-                CPU_OR(&cores, &cores, &own);
-        }
-    }
-    return (bg_runnable){count, (size_t)CPU_COUNT(&cores)};
+    return status_of(thread).state == 'R';
 }
 
 bool bg_descends_from(pid_t pid, pid_t ancestor)
@@ -104,7 +87,7 @@ void bg_end_descendants(void)
     for (bool killed = true; killed && bg_has_children();) {
         killed = false;
         DIR *processes = opendir("/proc");
-        for (pid_t pid; (pid = next_id(processes));) {
+        for (pid_t pid; (pid = bg_next_id(processes));) {
             if (status_of(pid).parent == getpid() && kill(pid, SIGKILL) == 0) {
                 waitpid(pid, NULL, 0);
                 killed = true;
@@ -164,6 +147,15 @@ bg_scheduling bg_scheduling_of(pid_t pid)
         return (bg_scheduling){0};
     int64_t running = strtoll(text, &rest, 10);
     return (bg_scheduling){running, strtoll(rest, NULL, 10)};
+}
+
+int64_t bg_cpu_time_of(pid_t pid)
+{
+    clockid_t clock;
+    struct timespec used;
+    if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &used) < 0)
+        return 0;
+    return (int64_t)used.tv_sec * 1000000000 + used.tv_nsec;
 }
 
 long bg_thread_preemptions(void)

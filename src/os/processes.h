@@ -2,6 +2,7 @@
 #ifndef BG_OS_PROCESSES_H
 #define BG_OS_PROCESSES_H
 
+#include <dirent.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -9,6 +10,8 @@
 
 /* The start of one of the kernel's files on a process or thread, as a string. */
 bool bg_read_process_file(char *text, size_t size, pid_t pid, const char *file);
+/* The next number among a folder's names. At the end it is 0, and the folder is closed. */
+pid_t bg_next_id(DIR *folder);
 
 /* From now on, a descendant whose parent dies becomes this process's child. */
 void bg_adopt_orphans(const char *process_name);
@@ -43,13 +46,10 @@ typedef struct {
 /* Zeroed where the kernel does not say. A process that has ended must not be reaped yet. */
 bg_scheduling bg_scheduling_of(pid_t pid);
 
-/* The threads of a process group that are on a core, or queueing for one. */
-typedef struct {
-    size_t threads;
-    size_t cores; /* that their affinity lets them use */
-} bg_runnable;
-
-bg_runnable bg_runnable_in(pid_t group);
+/* The ns that all of a process's threads have used; 0 once it is gone. */
+int64_t bg_cpu_time_of(pid_t pid);
+/* Whether a thread is on a core, or queueing for one. */
+bool bg_is_runnable(pid_t thread);
 /* How often this thread has had its core taken away. */
 long bg_thread_preemptions(void);
 

@@ -38,22 +38,19 @@ static const bg_system_call calls[] = {
     {SYS_epoll_pwait, .kind = BG_CALL_MAY_TIME_OUT},
     {SYS_timerfd_settime, .kind = BG_CALL_HIDES_WAITS},
     {SYS_timer_settime, .kind = BG_CALL_HIDES_WAITS},
-    {SYS_setitimer, .kind = BG_CALL_HIDES_WAITS},
     {SYS_fsync, .kind = BG_CALL_HIDES_WAITS},
     {SYS_fdatasync, .kind = BG_CALL_HIDES_WAITS},
     {SYS_msync, .kind = BG_CALL_HIDES_WAITS},
     {SYS_sync, .kind = BG_CALL_HIDES_WAITS},
     {SYS_syncfs, .kind = BG_CALL_HIDES_WAITS},
     {SYS_io_submit, .kind = BG_CALL_HIDES_WAITS},
-    {SYS_io_uring_enter, .kind = BG_CALL_HIDES_WAITS},
-    {SYS_bind, BG_CALL_CONNECTS, .argument = 1},
+    {SYS_bind, BG_CALL_BINDS, .argument = 1},
     {SYS_connect, BG_CALL_CONNECTS, .argument = 1},
     {SYS_shmget, .kind = BG_CALL_CONNECTS},
     {SYS_semget, .kind = BG_CALL_CONNECTS},
     {SYS_msgget, .kind = BG_CALL_CONNECTS},
     {SYS_mq_open, .kind = BG_CALL_CONNECTS},
-    {SYS_setsid, .kind = BG_CALL_LEAVES_GROUP},
-    {SYS_setpgid, .kind = BG_CALL_LEAVES_GROUP},
+    {SYS_setsid, .kind = BG_CALL_LEAVES_SESSION},
     {SYS_ptrace, .kind = BG_CALL_TRACES},
 #ifdef SYS_renameat
     {SYS_renameat, BG_CALL_CHANGES_PATH, .argument = 3, .folder = 3},
@@ -81,7 +78,6 @@ static const bg_system_call calls[] = {
     {SYS_poll, .kind = BG_CALL_MAY_TIME_OUT},
     {SYS_select, .kind = BG_CALL_MAY_TIME_OUT},
     {SYS_epoll_wait, .kind = BG_CALL_MAY_TIME_OUT},
-    {SYS_alarm, .kind = BG_CALL_HIDES_WAITS},
 #endif
 };
 

@@ -19,7 +19,8 @@ typedef enum {
     BG_CALL_MAY_TIME_OUT, /* and then returns `on_timeout` */
     BG_CALL_HIDES_WAITS,
     BG_CALL_CONNECTS, /* to the socket address in `argument`, unless that is 0 */
-    BG_CALL_LEAVES_GROUP,
+    BG_CALL_BINDS,    /* a socket to the address in `argument` */
+    BG_CALL_LEAVES_SESSION,
     BG_CALL_TRACES, /* so our tracing would be in its way */
 } bg_call_kind;
 

@@ -157,6 +157,14 @@ void bg_set_summary(bg_import *import, bg_measurement *measurement, bg_input_met
         metric->value = value;
 }
 
+void bg_note_mean(bg_import *import, bg_measurement *measurement, bg_input_metric input,
+                  double mean)
+{
+    bg_metric *metric = bg_metric_find(measurement, input.kind.name);
+    if (metric && mean > 0 && isfinite(mean * input.scale))
+        BG_PUSH(import->arena, &metric->means, mean * input.scale);
+}
+
 void bg_note_digits(bg_measurement *measurement, bg_input_metric input, const char *figure)
 {
     const char *point = strchr(figure, '.'), *exponent = strpbrk(figure, "eE");

@@ -9,9 +9,6 @@
 #include "parse/metrics.h"
 #include "parse/names.h"
 
-/* The key of the context that tells results of one name apart: the program they are from, say. */
-#define BG_SOURCE "source"
-
 /* The state of one import, which every function of a format is given. */
 typedef struct {
     bg_parser *parser;
@@ -34,10 +31,11 @@ typedef struct {
  */
 typedef struct {
     const char *name;
-    const char *advice;         /* how to make the harness write this */
-    const char *marker;         /* text that shows a wrong output mode of the harness, or NULL */
-    const char *ambiguity;      /* why it must be named rather than detected; or NULL */
-    bool is_complete;           /* skip bg_finish_measurements() */
+    const char *advice;    /* how to make the harness write this */
+    const char *marker;    /* text that shows a wrong output mode of the harness, or NULL */
+    const char *ambiguity; /* why it must be named rather than detected; or NULL */
+    const char *row_end;   /* a pattern for the line that it prints as each row ends, or NULL */
+    bool is_complete;      /* skip bg_finish_measurements() */
     bool allows_duplicate_keys; /* a record may repeat a key; the first counts */
     bool has_cpu_time;          /* the harness can give each result's `cpu_time` */
     bool from_cargo;            /* `cargo bench` may print it, beside others of which that holds */
@@ -87,6 +85,10 @@ typedef void bg_add_value(bg_import *, bg_measurement *, bg_input_metric, double
 /* Sets a mean or another summary. If the metric also gets samples, their median replaces it. */
 void bg_set_summary(bg_import *import, bg_measurement *measurement, bg_input_metric input,
                     double value);
+
+/* Notes the mean of the calls whose median is the metric's summary. */
+void bg_note_mean(bg_import *import, bg_measurement *measurement, bg_input_metric input,
+                  double mean);
 
 /*
  * Sets a summary from a figure that the harness rounded to the digits shown. Commas or

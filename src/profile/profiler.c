@@ -12,6 +12,7 @@
 #include "profile/recorder.h"
 #include "profile/symbolizer.h"
 #include "runner/environment.h"
+#include "runner/metrics.h"
 #include "util/file.h"
 
 struct bg_profiler {
@@ -113,8 +114,8 @@ static void restart_interpreted_service(bg_profiler *p, bg_arena *scratch)
     runner->service_died = true;
 }
 
-static int record(bg_recorded *out, const char **failure, bg_profiler *p, bg_arena *scratch,
-                  bg_job job, bg_recorder_request request, bg_error *err)
+static int record(bg_recorded *out, bg_execution *outcome, const char **failure, bg_profiler *p,
+                  bg_arena *scratch, bg_job job, bg_recorder_request request, bg_error *err)
 {
     bg_execution process;
     job.held = true;
@@ -125,7 +126,7 @@ static int record(bg_recorded *out, const char **failure, bg_profiler *p, bg_are
     bg_recorder *recorder = pid ? bg_recorder_start(bg_arena_child(scratch), request, pid) : NULL;
     int status = 0;
     while (status == 0 && bg_is_running(&job))
-        status = bg_await(&process, scratch, &job, 1, (bg_alarm){0}, err);
+        status = bg_await(&process, scratch, &job, 1, 0, err);
     if (status < 0 && pid)
         kill(pid, SIGKILL);
     if (recorder)
@@ -134,6 +135,7 @@ static int record(bg_recorded *out, const char **failure, bg_profiler *p, bg_are
         *failure = "tracing is refused here; " BG_HOW_TO_ALLOW_TRACING;
     else if (process.failure)
         *failure = bg_format(p->arena, "under the profiler, the command %s", process.failure);
+    *outcome = process;
     return status;
 }
 
@@ -236,6 +238,28 @@ static bg_stacks name_samples(bg_profiler *p, bg_arena *scratch, bg_trace_sample
     return stacks;
 }
 
+/* A harness that runs all its rows prints as each ends, which tells whose each sample is. */
+static void assign_to_rows(bg_stacks stacks, bg_trace_samples samples, bg_profiler *p,
+                           bg_sample run, bg_arena *scratch)
+{
+    bg_row_ends_seen ends = run.process.row_ends;
+    const bg_row_span *spans = bg_row_spans(scratch, &run.reported, ends);
+    /* Where the lines all come at once, they were held back, and tell nothing. */
+    if (!spans || !samples.count || ends.items->time >= samples.items[samples.count - 1].time)
+        return;
+    BG_EACH(bg_stack, stack, stacks)
+        stack->stage = "";
+    for (size_t row = 0; row < run.reported.measurements.count; row++) {
+        const char *name = bg_result_name(p->arena, p->runner->benchmark,
+                                          run.reported.measurements.items[row].name, false);
+        int64_t from = spans[row].first ? ends.items[spans[row].first - 1].time : 0;
+        for (size_t i = 0; i < samples.count; i++)
+            if (samples.items[i].time > from &&
+                samples.items[i].time <= ends.items[spans[row].end - 1].time)
+                stacks.items[i].stage = name;
+    }
+}
+
 int bg_profile_call(bg_profiled_call *out, bg_profiler *p, bg_call call, bg_cost cost,
                     bool only_marked, bg_error *err)
 {
@@ -244,6 +268,7 @@ int bg_profile_call(bg_profiled_call *out, bg_profiler *p, bg_call call, bg_cost
     bg_heap_probe *heap = NULL;
     bg_sample prepared = {0};
     bg_recorded recorded = {0};
+    bg_execution process = {0};
     int status = bg_python_install(scratch, p->python.folder, err);
     if (status == 0 && is_of_heap(cost))
         status = bg_heap_probe_open(&heap, scratch, err);
@@ -258,7 +283,7 @@ int bg_profile_call(bg_profiled_call *out, bg_profiler *p, bg_call call, bg_cost
         ask_runtimes(&job, p, scratch, cost, heap);
         bg_outdate_output(&call);
         const bg_service *service = p->runner->service;
-        status = record(&recorded, &out->failure, p, scratch, job,
+        status = record(&recorded, &process, &out->failure, p, scratch, job,
                         (bg_recorder_request){cost, only_marked, &p->modules,
                                               service ? bg_service_parent(service) : 0},
                         err);
@@ -267,8 +292,11 @@ int bg_profile_call(bg_profiled_call *out, bg_profiler *p, bg_call call, bg_cost
     out->was_marked = recorded.was_marked;
     bg_python_stacks *python = bg_python_take(scratch, &p->python);
     if (status == 0) { /* after a failure too, since that finds the runtimes' files */
-        out->stacks = name_samples(
-            p, scratch, heap ? bg_counted_blocks(scratch, samples, cost) : samples, python);
+        samples = heap ? bg_counted_blocks(scratch, samples, cost) : samples;
+        out->stacks = name_samples(p, scratch, samples, python);
+        if (process.row_ends.count && !call.is_driven && !out->failure)
+            assign_to_rows(out->stacks, samples, p,
+                           bg_runner_read(p->runner, scratch, &call, process, 0), scratch);
         status = bg_demangle(&p->namer, p->runner, err);
     }
     bg_heap_probe_close(heap);

@@ -23,8 +23,8 @@ bg_instruction_counter bg_find_instruction_counter(bg_arena *arena, const bg_hos
 static void make_repeatable(bg_job *job, bg_arena *arena, const bg_call *call)
 {
     const char *settings[] = {"PYTHONHASHSEED=0", "GOMAXPROCS=1",
-                              call->is_slice ? "GOGC=off" : NULL};
-    bg_strings defaults = {settings, BG_COUNT(settings) - !call->is_slice, 0};
+                              call->is_driven ? "GOGC=off" : NULL};
+    bg_strings defaults = {settings, BG_COUNT(settings) - !call->is_driven, 0};
     job->environment = bg_environment_with(arena, defaults, job->environment);
     job->environment =
         bg_environment_prepend(arena, job->environment, "GODEBUG", "asyncpreemptoff=1", ',');
@@ -40,7 +40,7 @@ static int count_on_cpu(double *count, bg_execution *process, bg_arena *arena, b
     if (process->pid)
         kill(process->pid, SIGCONT);
     while (status == 0 && bg_is_running(&job))
-        status = bg_await(process, arena, &job, 1, (bg_alarm){0}, err);
+        status = bg_await(process, arena, &job, 1, 0, err);
     *count = bg_instruction_counter_close(counter);
     return status;
 }

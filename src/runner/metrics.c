@@ -37,6 +37,7 @@ static void set_times(bg_arena *arena, bg_measurement *measurement, const bg_exe
     set(arena, measurement, "cpu_time", outcome->cpu);
     set(arena, measurement, "cpu_percent", round(1000 * outcome->cpu / time) / 10);
     set(arena, measurement, "peak_rss", outcome->peak_rss);
+    set(arena, measurement, BG_TOTAL_RSS, outcome->total_rss);
     set(arena, measurement, "ops_per_second", BG_SECOND / time);
     if (items > 0)
         set(arena, measurement, "items_per_second", items * BG_SECOND / time);
@@ -51,6 +52,7 @@ void bg_metrics_timed(bg_run *out, bg_arena *arena, const bg_benchmark *benchmar
         total.cpu += stages[i].cpu;
         total.queued += stages[i].queued;
         total.peak_rss = fmax(total.peak_rss, stages[i].peak_rss);
+        total.total_rss = fmax(total.total_rss, stages[i].total_rss);
     }
     set_times(arena, bg_run_entry(arena, out, benchmark->name), &total, less_queueing,
               benchmark->items);
@@ -144,7 +146,7 @@ static bool samples_single_operations(const char *format)
 }
 
 static void complete(bg_measurement *measurement, bg_arena *arena, const bg_benchmark *benchmark,
-                     const bg_execution *process)
+                     double peak_rss)
 {
     bg_metric *time = bg_metric_find(measurement, "time");
     if (time && !time->operations.count && samples_single_operations(benchmark->format))
@@ -154,17 +156,30 @@ static void complete(bg_measurement *measurement, bg_arena *arena, const bg_benc
     if (time && time->value > 0 && benchmark->items > 0 &&
         !bg_metric_find(measurement, "items_per_second"))
         set(arena, measurement, "items_per_second", benchmark->items * BG_SECOND / time->value);
-    /* A harness that calibrates itself runs more iterations in the faster arm, so this only warns.
-     */
-    if (process && !bg_metric_find(measurement, "peak_rss"))
-        set(arena, measurement, "peak_rss", process->peak_rss)->incidental =
-            !measurement->in_process;
+    if (peak_rss <= 0 || bg_metric_find(measurement, "peak_rss"))
+        return;
+    bg_metric *peak = set(arena, measurement, "peak_rss", peak_rss);
+    /* A load generator's memory says nothing about the service that it measures. */
+    peak->incidental = benchmark->service.text && !measurement->in_process;
+    peak->of_a_row = !measurement->in_process;
+}
+
+/* Where the rows cannot be told apart, each has the peak of all. */
+static double peak_of_row(const bg_execution *process, const bg_row_span *span)
+{
+    double peak = 0;
+    for (size_t at = span ? span->first : 0;
+         span && at < span->end && at < process->row_peaks.count; at++)
+        peak = fmax(peak, process->row_peaks.items[at]);
+    return peak > 0 ? peak : process->peak_rss;
 }
 
 void bg_metrics_reported(bg_run *out, bg_arena *arena, const bg_benchmark *benchmark,
-                         const bg_run *reported, const bg_execution *process, bg_rss_use rss)
+                         const bg_run *reported, const bg_execution *process)
 {
-    BG_EACH(const bg_measurement, source, reported->measurements) {
+    const bg_row_span *spans = process ? bg_row_spans(arena, reported, process->row_ends) : NULL;
+    for (size_t i = 0; i < reported->measurements.count; i++) {
+        const bg_measurement *source = &reported->measurements.items[i];
         bg_measurement *entry = bg_run_entry(
             arena, out, bg_result_name(arena, benchmark, source->name, source->in_process));
         const char *name = entry->name;
@@ -173,9 +188,8 @@ void bg_metrics_reported(bg_run *out, bg_arena *arena, const bg_benchmark *bench
         if (source->stage_of)
             entry->stage_of =
                 bg_result_name(arena, benchmark, source->stage_of, source->in_process);
-        bool gets_rss = source->in_process || rss == BG_RSS_FOR_ALL ||
-                        (rss == BG_RSS_FOR_FIRST && source == reported->measurements.items);
         if (source->metrics.count)
-            complete(entry, arena, benchmark, gets_rss ? process : NULL);
+            complete(entry, arena, benchmark,
+                     process ? peak_of_row(process, spans ? &spans[i] : NULL) : 0);
     }
 }

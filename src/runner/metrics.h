@@ -19,12 +19,9 @@ void bg_metrics_served(bg_run *out, bg_arena *arena, bg_descendants before, bg_d
 /* Returns why there is no size, or NULL. */
 const char *bg_metrics_sized(bg_run *out, bg_arena *arena, const bg_benchmark *benchmark,
                              const char *root);
-/* Which of a harness's results carry its process's RSS. The C library's always do. */
-typedef enum { BG_RSS_FOR_NONE, BG_RSS_FOR_FIRST, BG_RSS_FOR_ALL } bg_rss_use;
-
 /* Takes over what a harness reported. `process` is NULL where its memory is beside the point. */
 void bg_metrics_reported(bg_run *out, bg_arena *arena, const bg_benchmark *benchmark,
-                         const bg_run *reported, const bg_execution *process, bg_rss_use rss);
+                         const bg_run *reported, const bg_execution *process);
 
 /* The full name of a result that the benchmark's program calls `reported`. */
 const char *bg_result_name(bg_arena *arena, const bg_benchmark *benchmark, const char *reported,

@@ -33,6 +33,7 @@ bool bg_output_drain(bg_output *output, int fd, bool capture)
     if (got <= 0)
         return false;
     keep_tail(output, chunk, (size_t)got);
+    bg_row_ends_read(&output->row_ends, capture, chunk, (size_t)got);
     if (!capture)
         return true;
     size_t room = BG_RESULT_FILE_LIMIT - output->captured.size;

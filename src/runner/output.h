@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "runner/row_ends.h"
 #include "util/text.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     bool overflowed; /* more came than a result file may hold */
     uint64_t excess; /* a digest of that, if `digests` */
     bool digests;
+    bg_row_ends row_ends;
 } bg_output;
 
 /* Reads what a non-blocking pipe holds, up to a limit; false once there is nothing more for now. */

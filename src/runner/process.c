@@ -29,7 +29,7 @@ struct bg_launcher {
     const bg_host *host;
     pid_t pid;
     int channels[CHANNELS];
-    bool busy;
+    bool busy, timed_out;
     bg_output output;
     bg_arena *arena;
     const char *sought, *found; /* the latest name sought on PATH, and its file */
@@ -106,6 +106,7 @@ void bg_launcher_close(bg_launcher *launcher)
 {
     if (!launcher)
         return;
+    bg_row_ends_close(&launcher->output.row_ends);
     close_all(launcher->channels, CHANNELS);
     waitpid(launcher->pid, NULL, 0);
 }
@@ -113,6 +114,11 @@ void bg_launcher_close(bg_launcher *launcher)
 pid_t bg_launcher_id(const bg_launcher *launcher)
 {
     return launcher->pid;
+}
+
+const bg_host *bg_launcher_host(const bg_launcher *launcher)
+{
+    return launcher->host;
 }
 
 static int lost_launcher(bg_error *err)
@@ -138,7 +144,7 @@ static int send_job(bg_launcher *launcher, bg_arena *arena, const bg_job *job, c
     request.variable_count = (uint32_t)job->environment.count;
     request.core = bg_core_for(job->core_seed);
     request.pinned = job->pinned && request.core >= 0;
-    request.timeout = (int64_t)ceil(fmin(job->timeout, 1e18));
+    request.timeout = job->takes_turns ? 0 : (int64_t)ceil(fmin(job->timeout, 1e18));
     request.capture = job->capture;
     request.capture_errors = job->capture_errors;
     request.held = job->held;
@@ -176,8 +182,11 @@ static int start_job(bg_execution *out, bg_arena *arena, const bg_job *job, bg_e
         .captured = {"", 0},
         .queued = NAN,
     };
-    if (out->program)
+    launcher->timed_out = false;
+    if (out->program) {
+        bg_row_ends_open(&launcher->output.row_ends, arena, job->row_end);
         return send_job(launcher, arena, job, out->program, err);
+    }
     bool local = bg_exists(bg_path(arena, job->folder, name));
     out->failure = bg_format(arena, "could not start: %s is not on PATH; %s%s", name,
                              local ? "write it as ./" : "install it, or check its spelling",
@@ -231,6 +240,7 @@ static int receive_reply(bg_execution *out, bg_arena *arena, const bg_job *job, 
     if (reply.held)
         return 0;
     launcher->busy = false;
+    reply.timed_out |= launcher->timed_out;
     /* The machine's limits say nothing about the command, so they must not decide a verdict. */
     if (reply.start_error == EAGAIN || reply.start_error == ENOMEM || reply.start_error == EMFILE ||
         reply.start_error == ENFILE)
@@ -243,6 +253,7 @@ static int receive_reply(bg_execution *out, bg_arena *arena, const bg_job *job, 
             if (!bg_output_drain(output, launcher->channels[channel], channel == BG_WIRE_CAPTURE))
                 break;
 
+    bg_row_ends_close(&output->row_ends);
     out->failure = describe_failure(arena, job, out, &reply);
     if (!out->failure && output->overflowed && !job->digest_excess)
         out->failure = bg_format(arena, "printed over the limit of %d MiB; have it print less",
@@ -251,9 +262,11 @@ static int receive_reply(bg_execution *out, bg_arena *arena, const bg_job *job, 
         out->failure || job->capture || job->observation ? bg_output_tail(output, arena) : NULL;
     out->captured = bg_text_bytes(&output->captured);
     out->excess = output->excess;
+    out->row_ends = output->row_ends.seen;
+    out->ended = reply.ended;
     out->wall = (double)reply.wall;
     out->cpu = (double)reply.cpu;
-    out->peak_rss = (double)reply.peak_rss;
+    out->peak_rss = out->total_rss = (double)reply.peak_rss;
     out->disk_bytes = (double)reply.disk_bytes;
     out->status = reply.status;
     out->timed_out = reply.timed_out;
@@ -275,6 +288,18 @@ int bg_start(bg_execution *outcomes, bg_arena *arena, const bg_job *jobs, size_t
 bool bg_is_running(const bg_job *job)
 {
     return job->launcher->busy;
+}
+
+size_t bg_rows_ended(const bg_job *job)
+{
+    return job->launcher->output.row_ends.seen.count;
+}
+
+void bg_time_out(const bg_job *job, pid_t pid)
+{
+    job->launcher->timed_out = true;
+    kill(-pid, SIGKILL);
+    kill(pid, SIGKILL); /* It may have left its group. */
 }
 
 /* Waits for one of the events, of which the last is the host's. */
@@ -300,17 +325,16 @@ static int wait_for(struct pollfd *events, size_t count, const bg_job *job, int6
 }
 
 int bg_await(bg_execution *outcomes, bg_arena *arena, const bg_job *jobs, size_t count,
-             bg_alarm alarm, bg_error *err)
+             int64_t until, bg_error *err)
 {
-    struct pollfd events[BG_MOST_JOBS * CHANNELS + 2];
+    struct pollfd events[BG_MOST_JOBS * CHANNELS + 1];
     size_t watched = count * CHANNELS;
     for (size_t i = 0; i < watched; i++) {
         const bg_launcher *launcher = jobs[i / CHANNELS].launcher;
         events[i] =
             (struct pollfd){launcher->busy ? launcher->channels[i % CHANNELS] : -1, POLLIN, 0};
     }
-    events[watched] = (struct pollfd){alarm.readable ? alarm.readable : -1, POLLIN, 0};
-    if (wait_for(events, watched + 2, jobs, alarm.until ? alarm.until : INT64_MAX, err) < 0)
+    if (wait_for(events, watched + 1, jobs, until ? until : INT64_MAX, err) < 0)
         return -1;
 
     for (size_t i = 0; i < watched; i++) {
@@ -330,7 +354,7 @@ static int await_all(bg_execution *outcomes, bg_arena *arena, const bg_job *jobs
 {
     for (size_t i = 0; i < count; i++)
         while (bg_is_running(&jobs[i]))
-            if (bg_await(outcomes, arena, jobs, count, (bg_alarm){0}, err) < 0)
+            if (bg_await(outcomes, arena, jobs, count, 0, err) < 0)
                 return -1;
     return 0;
 }

@@ -27,6 +27,7 @@ bg_calls bg_runner_calls(const bg_runner *runner, bg_arena *arena)
                                                                    : benchmark->exit_codes,
             .prepared = !calls.count,
             .format = benchmark->format,
+            .row_end = bg_row_end(arena, benchmark->format, benchmark->figures),
             .output = benchmark->output ? bg_path(arena, runner->root, benchmark->output) : NULL,
         };
         BG_PUSH(arena, &calls, call);
@@ -42,6 +43,7 @@ bg_job bg_runner_job(const bg_runner *runner, bg_arena *arena, const bg_call *ca
         .environment = bg_environment_with(arena, runner->environment, call->settings),
         .folder = call->folder ? call->folder : runner->folder,
         .observation = runner->observation,
+        .row_end = call->row_end,
         .exit_codes = call->exit_codes,
         .timeout = runner->benchmark->timeout > 0 ? runner->benchmark->timeout : DEFAULT_TIMEOUT,
         .capture = call->format && !call->output,
@@ -52,7 +54,7 @@ bg_job bg_runner_job(const bg_runner *runner, bg_arena *arena, const bg_call *ca
 int64_t bg_outdate_output(const bg_call *call)
 {
     bg_error ignored; /* then its time decides after all */
-    if (!call->output || (call->is_slice && bg_remove(call->output, &ignored) == 0))
+    if (!call->output || (call->owns_output && bg_remove(call->output, &ignored) == 0))
         return 0;
     return bg_next_file_time();
 }
@@ -82,8 +84,12 @@ static int read_results(bg_sample *sample, const bg_runner *runner, bg_arena *ar
     if (status == 0)
         status = bg_set_directions(out, arena, call->format, runner->benchmark->name,
                                    &runner->benchmark->policy, err);
-    if (call->is_slice && out->is_empty) /* its rows were skipped */
+    /* The filter may pick none of a program's rows, and then it may print nothing that is read. */
+    if (call->is_driven &&
+        (out->is_empty || (status < 0 && !call->output && !sample->process.row_ends.count))) {
+        *out = (bg_run){0};
         return 0;
+    }
     return status == 0 && out->cut_off ? bg_fail(err, "%s", out->cut_off) : status;
 }
 

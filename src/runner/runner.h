@@ -36,17 +36,20 @@ typedef struct {
     bg_arena *arena;
 } bg_runner;
 
-/* One process to start: a stage, a harness, or a slice of a harness. */
+/* One process to start: a stage, or a harness. */
 typedef struct {
     bg_command command;
     const char *role;    /* for messages: "setup", "stage parse:"; or NULL */
     bg_strings settings; /* NAME=VALUE, beyond the benchmark's `env` */
     const char *folder;  /* absolute; NULL for the benchmark's */
     bg_exit_codes exit_codes;
-    bool prepared;      /* `prepare` is run first */
-    bool is_slice;      /* then any `output` is ours, and is removed first */
-    const char *format; /* of its results; NULL where it reports none */
-    const char *output; /* the absolute path of those results; NULL for standard output */
+    bool prepared;         /* `prepare` is run first */
+    bool is_driven;        /* so it may have no rows */
+    bool owns_output;      /* that is ours, and is removed first */
+    const char *format;    /* of its results; NULL where it reports none */
+    const char *output;    /* the absolute path of those results; NULL for standard output */
+    const char *row_end;   /* as in bg_job */
+    size_t first_argument; /* the place of the harness's own, where its driver has noted that */
 } bg_call;
 typedef BG_LIST(bg_call) bg_calls;
 

@@ -40,8 +40,8 @@ static bool is_alive(const bg_service *service)
 /* Returns sooner if its first process ends. */
 static int pause_for(bg_service *service, double time, bg_error *err)
 {
-    bg_alarm alarm = {.until = bg_now() + (int64_t)time};
-    return bg_await(&service->outcome, service->arena, &service->job, 1, alarm, err);
+    int64_t until = bg_now() + (int64_t)time;
+    return bg_await(&service->outcome, service->arena, &service->job, 1, until, err);
 }
 
 static bg_service_trouble describe(bg_service *service, bg_arena *arena, const char *failure)

@@ -33,6 +33,8 @@ static void convert(bg_parser *parser, bg_metric *metric, const bg_metric_kind *
     scale_value(parser, metric, &metric->percentiles.p99, scale);
     BG_EACH(double, sample, metric->samples)
         scale_value(parser, metric, sample, scale);
+    BG_EACH(double, mean, metric->means)
+        scale_value(parser, metric, mean, scale);
     BG_EACH(double, operation, metric->operations)
         scale_value(parser, metric, operation, scale);
 }
@@ -46,6 +48,7 @@ static bg_metric read_metric(bg_parser *parser, const cJSON *object, const cJSON
         .higher_is_better = bg_get_higher_is_better(parser, object, kind && kind->higher_is_better),
         .value = bg_get_number(parser, object, "value"),
         .samples = bg_get_numbers(parser, object, "samples"),
+        .means = bg_get_numbers(parser, object, "means"),
         .operations = bg_get_numbers(parser, object, "operations"),
         .percentiles = bg_get_percentiles(parser, object),
         .resolution = fmax(0, bg_get_number(parser, resolutions, object->string)),

@@ -4,64 +4,62 @@
 
 #include "stats/stats.h"
 
-/* Missing a regression does not grow likelier with the suite's size, so this risk is fixed. */
-static const double PASSING_RISK = 0.002;
-/* Each further round costs a whole harness's worth of slices. This needs a third fewer of them. */
-static const double PASSING_RISK_IN_SLICES = 0.01;
-/* Each round of a long command is costly, and a pass needs its centre under the warning line too.
- */
-static const double PASSING_RISK_IN_FEW_ROUNDS = 0.02;
-enum { FEW_ROUNDS = 10 };
-/* There is a look after every round in turns. In simulation they add up to this many risks. */
-static const double LOOKS_IN_TURNS = 4;
-/* Unpaired numbers are trusted, and held to the customary 95%. */
-static const double UNPAIRED_RISK = 0.025;
-
-double bg_blaming_risk(size_t comparisons)
+static double standard_error(bg_numbers values)
 {
-    return 0.001 / fmax(1, (double)comparisons);
+    return values.count < 2 ? INFINITY : sqrt(bg_variance(values) / (double)values.count);
 }
 
-static double passing_risk(bg_design design, size_t rounds)
-{
-    if (design == BG_IN_TURNS && rounds < FEW_ROUNDS)
-        return PASSING_RISK_IN_FEW_ROUNDS;
-    return design == BG_IN_SLICES ? PASSING_RISK_IN_SLICES : PASSING_RISK;
-}
-
-static double student_margin(bg_numbers values, double risk)
-{
-    double count = (double)values.count;
-    if (values.count < 2)
-        return INFINITY;
-    return bg_student_critical(risk, count - 1) * sqrt(bg_variance(values) / count);
-}
-
-/* Sums of a row and a column, both ascending; in a triangle, only from the diagonal on. */
+/* Ascending values; and a mean, with its standard error. */
 typedef struct {
-    bg_numbers rows, columns;
-    bool triangle;
-} sum_table;
+    bg_numbers sorted;
+    double mean, error;
+} summary;
 
-/* The rank-th smallest sum, found by bisection without listing them. */
-static double ranked_sum(sum_table table, size_t rank)
+static summary summarise(bg_numbers sorted)
 {
-    const double *rows = table.rows.items, *columns = table.columns.items;
-    size_t width = table.columns.count;
-    double low = rows[0] + columns[0], high = rows[table.rows.count - 1] + columns[width - 1];
+    return (summary){sorted, bg_mean(sorted), standard_error(sorted)};
+}
+
+/* `side` is -1 or 1. The two ways share the risk, once there are values enough for both. */
+static double bound(summary values, bool by_ranks, double side, double risk)
+{
+    size_t count = values.sorted.count, rank = bg_median_rank(count, risk / 2);
+    double margin =
+        count < 2 ? INFINITY
+                  : values.error * bg_student_critical(rank ? risk / 2 : risk, (double)count - 1);
+    double student = values.mean + side * margin;
+    if (!rank || !by_ranks)
+        return student;
+    return side < 0 ? fmax(student, values.sorted.items[rank - 1])
+                    : fmin(student, values.sorted.items[count - rank]);
+}
+
+bg_interval bg_locate(bg_numbers sorted, bg_risks risks)
+{
+    summary values = summarise(sorted);
+    double centre = bg_quantile(sorted, 0.5);
+    return (bg_interval){centre, fmin(centre, bound(values, true, -1, risks.low)),
+                         fmax(centre, bound(values, true, 1, risks.high))};
+}
+
+/* The rank-th smallest sum of a row and a column, both ascending. Bisection need not list them. */
+static double ranked_sum(bg_numbers rows, bg_numbers columns, size_t rank)
+{
+    size_t width = columns.count;
+    double low = rows.items[0] + columns.items[0];
+    double high = rows.items[rows.count - 1] + columns.items[width - 1];
     while (low < high) {
         double middle = (low + high) / 2, pivot = middle < high ? middle : low;
         double next_below = low, next_above = high;
-        size_t within = 0;
-        for (size_t i = 0, edge = width; i < table.rows.count; i++) {
-            while (edge > 0 && rows[i] + columns[edge - 1] > pivot)
+        size_t within = 0, edge = width;
+        BG_EACH(const double, row, rows) {
+            while (edge > 0 && *row + columns.items[edge - 1] > pivot)
                 edge--;
-            size_t first = table.triangle ? i : 0, beyond = edge > first ? edge : first;
-            within += beyond - first;
-            if (beyond > first && rows[i] + columns[beyond - 1] > next_below)
-                next_below = rows[i] + columns[beyond - 1];
-            if (beyond < width && rows[i] + columns[beyond] < next_above)
-                next_above = rows[i] + columns[beyond];
+            within += edge;
+            if (edge > 0)
+                next_below = fmax(next_below, *row + columns.items[edge - 1]);
+            if (edge < width)
+                next_above = fmin(next_above, *row + columns.items[edge]);
         }
         if (within >= rank)
             high = next_below;
@@ -69,58 +67,6 @@ static double ranked_sum(sum_table table, size_t rank)
             low = next_above;
     }
     return low;
-}
-
-/* `side` is -1 or 1. */
-static double student_bound(bg_numbers values, double centre, double side, double risk)
-{
-    return centre +
-           side * fmax(0, side * (bg_mean(values) - centre) + student_margin(values, risk));
-}
-
-/* One bound of bg_locate(). */
-static double bound(bg_numbers sorted, double centre, double side, double risk)
-{
-    size_t rank = bg_signed_rank(sorted.count, risk), sums = sorted.count * (sorted.count + 1) / 2;
-    if (rank)
-        return ranked_sum((sum_table){sorted, sorted, true}, side < 0 ? rank : sums + 1 - rank) / 2;
-    return student_bound(sorted, centre, side, risk);
-}
-
-bg_interval bg_locate(bg_numbers sorted, double low_risk, double high_risk)
-{
-    sum_table pairs = {sorted, sorted, true};
-    size_t sums = sorted.count * (sorted.count + 1) / 2;
-    double centre = ranked_sum(pairs, sums / 2 + 1) / 2;
-    if (sums % 2 == 0)
-        centre = (centre + ranked_sum(pairs, sums / 2) / 2) / 2;
-    return (bg_interval){
-        .centre = centre,
-        .low = bound(sorted, centre, -1, low_risk),
-        .high = bound(sorted, centre, 1, high_risk),
-        .distribution_free = exp2(-(double)sorted.count) <= low_risk,
-    };
-}
-
-/*
- * A round in turns averages the machine's speed over hundreds of turns, so its noise is near enough
- * normal for Student's bounds. What is left is each process's luck in memory. That is drawn for
- * each arm alone, so it can give one and the same false ratio in at most one round of four.
- */
-static void narrow_for_turns(bg_interval *interval, bg_numbers rounds, double risk)
-{
-    risk /= LOOKS_IN_TURNS;
-    interval->low = fmax(interval->low, student_bound(rounds, interval->centre, -1, risk));
-    interval->high = fmin(interval->high, student_bound(rounds, interval->centre, 1,
-                                                        passing_risk(BG_IN_TURNS, rounds.count)));
-    interval->distribution_free = pow(4, -(double)rounds.count) <= risk;
-}
-
-static double even_low(bg_numbers rounds, double centre, bg_design design)
-{
-    double risk = passing_risk(design, rounds.count);
-    return design == BG_IN_TURNS ? student_bound(rounds, centre, -1, risk)
-                                 : bound(rounds, centre, -1, risk);
 }
 
 /* A scale on which a change in cost is a difference: logarithmic, wherever the values allow. */
@@ -167,16 +113,17 @@ static bg_numbers sorted_costs(bg_arena *scratch, cost_scale scale, bg_numbers s
     return costs;
 }
 
-static bg_interval welch_interval(bg_numbers base, bg_numbers head, double risk)
+/* A difference of two means that were measured apart, and Welch's interval of it. */
+static bg_interval welch_interval(summary base, summary head, double risk)
 {
-    double n = (double)base.count, m = (double)head.count;
-    double a = bg_variance(base) / n, b = bg_variance(head) / m, margin = 0;
+    double n = (double)base.sorted.count, m = (double)head.sorted.count;
+    double a = base.error * base.error, b = head.error * head.error, margin = 0;
     if (a + b > 1e-100) {
         double degrees = (a + b) * (a + b) / (a * a / (n - 1) + b * b / (m - 1));
         margin = bg_student_critical(risk, degrees) * sqrt(a + b);
     }
-    double shift = bg_mean(head) - bg_mean(base);
-    return (bg_interval){.low = shift - margin, .high = shift + margin};
+    double shift = head.mean - base.mean;
+    return (bg_interval){shift, shift - margin, shift + margin};
 }
 
 /* The shifts that Mann and Whitney's test does not reject; Welch's, where it could reject none. */
@@ -186,80 +133,117 @@ static bg_interval shift_interval(bg_arena *scratch, cost_scale scale, bg_number
     bg_numbers head = sorted_costs(scratch, scale, after);
     size_t rank = bg_shift_rank(before.count, after.count, risk);
     if (!rank)
-        return welch_interval(sorted_costs(scratch, scale, before), head, risk);
+        return welch_interval(summarise(sorted_costs(scratch, scale, before)), summarise(head),
+                              risk);
     scale.sign = -scale.sign;
-    sum_table differences = {head, sorted_costs(scratch, scale, before), false};
-    return (bg_interval){
-        .low = ranked_sum(differences, rank),
-        .high = ranked_sum(differences, before.count * after.count + 1 - rank),
-        .distribution_free = true,
-    };
+    bg_numbers base = sorted_costs(scratch, scale, before);
+    return (bg_interval){.low = ranked_sum(head, base, rank),
+                         .high = ranked_sum(head, base, before.count * after.count + 1 - rank)};
+}
+
+/* Each sample's cost as a share of their mean, whose place on the scale is put in *mean. */
+static bg_numbers shares_of_mean(double *mean, bg_arena *scratch, cost_scale scale,
+                                 bg_numbers samples)
+{
+    bg_numbers costs = {.items = BG_NEW(scratch, double, samples.count), .count = samples.count};
+    for (size_t i = 0; i < samples.count; i++)
+        costs.items[i] = back_from(scale, onto(scale, samples.items[i]));
+    double average = bg_mean(costs);
+    BG_EACH(double, cost, costs)
+        *cost /= scale.logarithmic ? average : 1;
+    *mean = scale.logarithmic ? log(average) : average;
+    return costs;
+}
+
+/* Each round's cost; and the ratio of the two arms' means, with its standard error. */
+static summary summarise_rounds(bg_arena *scratch, cost_scale scale, bg_numbers before,
+                                bg_numbers after)
+{
+    double base, head;
+    bg_numbers bases = shares_of_mean(&base, scratch, scale, before);
+    bg_numbers residues = shares_of_mean(&head, scratch, scale, after);
+    bg_numbers rounds = {.items = BG_NEW(scratch, double, after.count), .count = after.count};
+    for (size_t i = 0; i < rounds.count; i++) {
+        rounds.items[i] = onto(scale, after.items[i]) - onto(scale, before.items[i]);
+        residues.items[i] -= bases.items[i];
+    }
+    bg_sort(rounds.items, rounds.count);
+    return (summary){rounds, head - base, standard_error(residues)};
+}
+
+static summary summarise_mean(bg_arena *scratch, cost_scale scale, bg_numbers samples)
+{
+    summary arm;
+    arm.sorted = shares_of_mean(&arm.mean, scratch, scale, samples);
+    arm.error = standard_error(arm.sorted);
+    return arm;
 }
 
 /* Rounding errs alike in every round, so no number of them shows a change of one step to be real.
  */
-static void allow_for_rounding(bg_estimate *estimate, cost_scale scale, const bg_metric *reference,
-                               const bg_metric *head)
+static double doubt_from_rounding(cost_scale scale, const bg_metric *reference,
+                                  const bg_metric *head)
 {
     double step = fmax(reference->resolution, head->resolution) * (1 + 1e-9);
     double lesser = fmin(reference->value, head->value);
-    double doubt = fabs(onto(scale, lesser + step) - onto(scale, lesser));
-    double *lower[] = {&estimate->cost.low, &estimate->least, &estimate->even_low};
-    double *upper[] = {&estimate->cost.high, &estimate->worst_case};
-    for (size_t i = 0; estimate->cost.ratio > 1 && i < BG_COUNT(lower); i++)
-        *lower[i] = scale.logarithmic ? *lower[i] / exp(doubt) : *lower[i] - doubt;
-    for (size_t i = 0; estimate->cost.ratio < 1 && i < BG_COUNT(upper); i++)
-        *upper[i] = scale.logarithmic ? *upper[i] * exp(doubt) : *upper[i] + doubt;
+    return fabs(onto(scale, lesser + step) - onto(scale, lesser));
 }
 
-bg_estimate bg_estimate_cost(bg_arena *scratch, const bg_metric *reference, const bg_metric *head,
-                             bg_design design, double risk)
+static bg_estimate estimate(bg_arena *scratch, const bg_metric *reference, const bg_metric *head,
+                            bool paired, bg_risks risks, bool of_mean)
 {
     cost_scale scale = scale_for(reference, head);
     bg_numbers before = reference->samples, after = head->samples;
-    bg_estimate estimate = {
-        .method = BG_METHOD_SINGLE,
+    bg_method method = BG_METHOD_SINGLE;
+    double centre = onto(scale, head->value) - onto(scale, reference->value);
+    bg_interval interval = {centre, centre, centre};
+    double even_low = NAN;
+
+    if (paired && after.count && before.count == after.count && !head->gaps && !reference->gaps) {
+        summary rounds = summarise_rounds(scratch, scale, before, after);
+        method = BG_METHOD_PAIRED;
+        centre = of_mean ? rounds.mean : bg_quantile(rounds.sorted, 0.5);
+        interval.low = bound(rounds, !of_mean, -1, risks.low);
+        interval.high = bound(rounds, !of_mean, 1, risks.high);
+        even_low = bound(rounds, !of_mean, -1, risks.high);
+    } else if (before.count > 1 && after.count > 1) {
+        method = BG_METHOD_UNPAIRED;
+        interval = of_mean ? welch_interval(summarise_mean(scratch, scale, before),
+                                            summarise_mean(scratch, scale, after), risks.low)
+                           : shift_interval(scratch, scale, before, after, risks.low);
+        centre = of_mean ? interval.centre : centre;
+    }
+
+    double doubt = doubt_from_rounding(scale, reference, head);
+    double below = centre > 0 ? doubt : 0, above = centre < 0 ? doubt : 0;
+    even_low = isnan(even_low) ? interval.low : even_low;
+    return (bg_estimate){
+        .method = method,
         .runs = after.count ? after.count : 1,
+        .cost = {back_from(scale, centre), back_from(scale, fmin(interval.low, centre) - below),
+                 back_from(scale, fmax(interval.high, centre) + above)},
         .is_ratio = scale.logarithmic || (reference->value > 0 && !head->higher_is_better),
         .scale = scale.unit,
+        .even_low = back_from(scale, fmin(even_low, centre) - below),
     };
-    double centre = onto(scale, head->value) - onto(scale, reference->value);
-    bg_interval interval = {centre, centre, centre, true};
+}
 
-    if (design != BG_APART && after.count && before.count == after.count && !head->gaps &&
-        !reference->gaps) {
-        bg_numbers rounds = {.items = BG_NEW(scratch, double, after.count), .count = after.count};
-        for (size_t i = 0; i < rounds.count; i++)
-            rounds.items[i] = onto(scale, after.items[i]) - onto(scale, before.items[i]);
-        bg_sort(rounds.items, rounds.count);
-        interval =
-            bg_locate(rounds, risk, design == BG_IN_SLICES ? PASSING_RISK_IN_SLICES : PASSING_RISK);
-        centre = interval.centre;
-        if (design == BG_IN_TURNS)
-            narrow_for_turns(&interval, rounds, risk);
-        estimate.method = BG_METHOD_PAIRED;
-        estimate.least = back_from(scale, rounds.items[0]);
-        estimate.best_case = back_from(scale, bound(rounds, centre, -1, PASSING_RISK));
-        estimate.even_low = design == BG_IN_STEP
-                                ? estimate.best_case
-                                : back_from(scale, even_low(rounds, centre, design));
-        estimate.worst_case = back_from(scale, bound(rounds, centre, 1, PASSING_RISK));
-    } else if (before.count > 1 && after.count > 1) {
-        interval = shift_interval(scratch, scale, before, after,
-                                  design == BG_APART ? UNPAIRED_RISK : risk);
-        estimate.method = BG_METHOD_UNPAIRED;
-    }
+bg_estimate bg_estimate_cost(bg_arena *scratch, const bg_metric *reference, const bg_metric *head,
+                             bool paired, bg_risks risks)
+{
+    return estimate(scratch, reference, head, paired, risks, false);
+}
 
-    estimate.distribution_free = interval.distribution_free;
-    estimate.cost = (bg_ratio){
-        .ratio = back_from(scale, centre),
-        .low = back_from(scale, fmin(interval.low, centre)),
-        .high = back_from(scale, fmax(interval.high, centre)),
-    };
-    if (estimate.method != BG_METHOD_PAIRED) {
-        estimate.even_low = estimate.best_case = estimate.cost.low;
-        estimate.worst_case = estimate.cost.high;
+bg_estimate bg_estimate_mean_cost(bg_arena *scratch, const bg_metric *reference,
+                                  const bg_metric *head, bool paired, bg_risks risks)
+{
+    bg_metric means[] = {*reference, *head};
+    bool has_means = true;
+    for (size_t i = 0; i < BG_COUNT(means); i++)
+        has_means &= means[i].means.count == (means[i].samples.count ? means[i].samples.count : 1);
+    for (size_t i = 0; has_means && i < BG_COUNT(means); i++) {
+        means[i].value = bg_mean(means[i].means);
+        means[i].samples = means[i].samples.count ? means[i].means : means[i].samples;
     }
-    allow_for_rounding(&estimate, scale, reference, head);
-    return estimate;
+    return estimate(scratch, &means[0], &means[1], paired, risks, true);
 }

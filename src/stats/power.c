@@ -18,16 +18,15 @@ double bg_noise_between(bg_arena *scratch, const bg_metric *base, const bg_metri
         return NAN;
     /* The standard deviation of the normal noise that would give as wide an interval. */
     const double risk = 0.025, count = (double)rounds.count;
-    bg_interval interval = bg_locate(bg_sorted(scratch, rounds), risk, risk);
+    bg_interval interval = bg_locate(bg_sorted(scratch, rounds), (bg_risks){risk, risk});
     return (interval.high - interval.low) / 2 / bg_student_critical(risk, count - 1) * sqrt(count);
 }
 
-double bg_detectable_change(double noise, double rounds, size_t comparisons)
+double bg_detectable_change(double noise, double rounds, double risk)
 {
     double degrees = fmax(1, rounds - 1);
     double error = noise / sqrt(rounds);
-    return expm1(error * (bg_student_critical(bg_blaming_risk(comparisons), degrees) +
-                          bg_student_critical(0.1, degrees)));
+    return expm1(error * (bg_student_critical(risk, degrees) + bg_student_critical(0.1, degrees)));
 }
 
 /* An interval narrows with the square root of the time spent on it. */

@@ -150,19 +150,16 @@ static size_t approximate_rank(double most, double variance, double tail)
     return (size_t)fmax(0, most / 2 - bg_normal_critical(tail) * sqrt(variance) + 0.5);
 }
 
-size_t bg_signed_rank(size_t count, double tail)
+size_t bg_median_rank(size_t count, double tail)
 {
-    enum { EXACT_UP_TO = 30, MOST = EXACT_UP_TO * (EXACT_UP_TO + 1) / 2 };
-    double n = (double)count;
-    if (count > EXACT_UP_TO)
-        return approximate_rank(n * (n + 1) / 2, n * (n + 1) * (2 * n + 1) / 24, tail);
-
-    /* The ways to reach each sum with distinct ranks from 1 to count. */
-    double ways[MOST + 1] = {1};
-    for (size_t rank = 1; rank <= count; rank++)
-        for (size_t sum = rank * (rank + 1) / 2; sum >= rank; sum--)
-            ways[sum] += ways[sum - rank];
-    return exact_rank(ways, exp2(n), tail);
+    /* The chance that fewer than `rank` + 1 of them lie under the median. */
+    double n = (double)count, log_term = -n * M_LN2, chance = exp(log_term);
+    size_t rank = 0;
+    for (; chance <= tail; rank++) {
+        log_term += log((n - (double)rank) / (double)(rank + 1));
+        chance += exp(log_term);
+    }
+    return rank;
 }
 
 size_t bg_shift_rank(size_t n, size_t m, double tail)

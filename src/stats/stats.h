@@ -24,11 +24,10 @@ double bg_student_critical(double tail, double degrees);
 /* The chance of `successes` or more in `trials`. */
 double bg_binomial_tail(size_t successes, size_t trials, double chance);
 /*
- * The largest k for which the k-th smallest mean of two among `count` samples lies above their
- * distribution's centre with probability at most `tail` (Wilcoxon's signed ranks); 0 where even
- * the smallest is not that safe.
+ * The largest k for which the k-th smallest of `count` samples lies above their distribution's
+ * median with probability at most `tail`; 0 where even the smallest is not that safe.
  */
-size_t bg_signed_rank(size_t count, double tail);
+size_t bg_median_rank(size_t count, double tail);
 /* Likewise for the n * m differences between two samples (Mann-Whitney's U). */
 size_t bg_shift_rank(size_t n, size_t m, double tail);
 

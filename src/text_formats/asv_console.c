@@ -164,6 +164,7 @@ static void finish(bg_import *import)
 
 const bg_input_format bg_asv_format = {
     .name = "asv",
+    .row_end = "^\\[ *[0-9.]+%]",
     .advice = "give it what asv run prints, or one commit's file from its results folder",
     .state_size = sizeof(asv_state),
     .detect_json = bg_is_asv_file,

@@ -34,6 +34,7 @@ static void read_line(bg_import *import, char *line, bool unfinished)
 
 const bg_input_format bg_benchmarkjs_format = {
     .name = "benchmarkjs",
+    .row_end = " ops/sec ",
     .advice = "print String(event.target) in the suite's 'cycle' handler",
     .detect_line = detect_line,
     .read_line = read_line,

@@ -184,6 +184,7 @@ static void finish(bg_import *import)
 
 const bg_input_format bg_catch2_format = {
     .name = "catch2",
+    .row_end = "</BenchmarkResults>",
     .advice = "run the program with -r xml, and with the tag of any hidden benchmarks, such as "
               "'[!benchmark]'",
     .marker = "Randomness seeded to: ",

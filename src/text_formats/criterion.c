@@ -248,6 +248,7 @@ static void finish(bg_import *import)
 
 const bg_input_format bg_criterion_format = {
     .name = "criterion",
+    .row_end = "time: +\\[[0-9.]+ [^%]+]|benchmark-complete",
     .advice = "give it the folder target/criterion, or what cargo bench prints",
     .marker = "\"sampling_mode\"",
     .state_size = sizeof(criterion_state),

@@ -311,6 +311,7 @@ static void finish(bg_import *import)
 
 const bg_input_format bg_go_format = {
     .name = "go",
+    .row_end = "[0-9] [^ ]+/op",
     .advice = "give it the output of go test -bench=.",
     .marker = "\"Action\":",
     .state_size = sizeof(go_state),

@@ -65,6 +65,7 @@ static void read_line(bg_import *import, char *line, bool unfinished)
 
 const bg_input_format bg_ips_format = {
     .name = "benchmark-ips",
+    .row_end = " i/s .* in ",
     .advice = "give it what Benchmark.ips prints, or the file of x.json!",
     .marker = "Warming up -----",
     .state_size = sizeof(ips_state),

@@ -150,6 +150,7 @@ static void read_event(bg_import *import, const cJSON *event)
 
 const bg_input_format bg_libtest_format = {
     .name = "libtest",
+    .row_end = "/iter|\"type\": *\"bench\"",
     .advice = "give it the standard output of cargo bench",
     .state_size = sizeof(libtest_state),
     .from_cargo = true,

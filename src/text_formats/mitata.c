@@ -44,6 +44,7 @@ static void read_run(bg_import *import, const char *group, const cJSON *run)
         bg_mark_failed(import, measurement, message ? message : "it threw an exception");
     bg_set_summary(import, measurement, bg_time_in("ns"),
                    bg_get_number(parser, stats, bg_member(stats, "p50") ? "p50" : "avg"));
+    bg_note_mean(import, measurement, bg_time_in("ns"), bg_peek_number(stats, "avg"));
 }
 
 static void read_record(bg_import *import, const cJSON *benchmark)
@@ -114,6 +115,7 @@ static void read_line(bg_import *import, char *line, bool unfinished)
 
 const bg_input_format bg_mitata_format = {
     .name = "mitata",
+    .row_end = "s/iter",
     .advice = "give it what run() prints, in any format but quiet",
     .state_size = sizeof(mitata_state),
     .detect_json = detect_json,

@@ -85,6 +85,7 @@ static void read_line(bg_import *import, char *line, bool unfinished)
 
 const bg_input_format bg_nanobench_format = {
     .name = "nanobench",
+    .row_end = "^\\| +[0-9]",
     .advice = "give it the table that it prints, or render templates::json()",
     .state_size = sizeof(nanobench_state),
     .detect_json = detect_json,

@@ -88,6 +88,7 @@ static void read_line(bg_import *import, char *line, bool unfinished)
 
 const bg_input_format bg_pyperf_format = {
     .name = "pyperf",
+    .row_end = "Mean \\+- std dev",
     .advice = "give it what pyperf prints, or the file of -o FILE.json",
     .state_size = sizeof(pyperf_state),
     .detect_json = detect_json,

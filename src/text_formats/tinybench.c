@@ -3,12 +3,13 @@
 #include <string.h>
 
 #include "parse/format.h"
+#include "util/units.h"
 
 #define BAR "\u2502"
 
 typedef struct {
-    size_t columns;           /* 0 outside a table */
-    size_t name, time, error; /* their places, or 0 */
+    size_t columns;                 /* 0 outside a table */
+    size_t name, time, mean, error; /* their places, or 0 */
     const char *unit;
 } tinybench_state;
 
@@ -31,6 +32,8 @@ static void read_heading(bg_import *import, bg_strings cells)
             state->name = i;
         if (bg_equal(cell, "Error"))
             state->error = i;
+        if (is_time && strcasestr(cell, "av"))
+            state->mean = i;
         if (is_time && (strcasestr(cell, "med") || (!state->time && strcasestr(cell, "av")))) {
             state->time = i;
             state->unit = bg_copy_bytes(import->scratch, bracket + 1, strcspn(bracket + 1, ")"));
@@ -45,6 +48,13 @@ static char *unquoted(bg_arena *arena, const char *cell)
     return quoted ? bg_copy_bytes(arena, cell + 1, size - 2) : bg_copy(arena, cell);
 }
 
+static const char *figure_in(bg_arena *arena, const char *cell)
+{
+    char *figure = unquoted(arena, cell);
+    figure[strcspn(figure, " \u00b1")] = '\0';
+    return figure;
+}
+
 /* Any cells too many are a name's own bars. A task that was not run has no time. */
 static void read_row(bg_import *import, bg_strings cells)
 {
@@ -54,14 +64,18 @@ static void read_row(bg_import *import, bg_strings cells)
     bg_strings name_cells = {cells.items + state->name, surplus + 1, 0};
     const char *name = unquoted(scratch, bg_join(scratch, name_cells, " " BAR " "));
     const char *error = state->error ? unquoted(scratch, cells.items[state->error + surplus]) : "";
-    char *time = unquoted(scratch, state->time ? cells.items[state->time + surplus] : "");
-    time[strcspn(time, " \u00b1")] = '\0';
+    const char *time = figure_in(scratch, state->time ? cells.items[state->time + surplus] : "");
     if (*error)
         bg_mark_failed(import, bg_add_measurement(import, name), error);
     else if (bg_equal(time, "NaN")) /* as versions before 3 show an error */
         bg_mark_failed(import, bg_add_measurement(import, name), "the task failed");
-    else if (*time && !bg_equal(time, "N/A"))
-        bg_set_printed(import, bg_add_measurement(import, name), bg_time_in(state->unit), time);
+    else if (*time && !bg_equal(time, "N/A")) {
+        bg_measurement *measurement = bg_add_measurement(import, name);
+        bg_set_printed(import, measurement, bg_time_in(state->unit), time);
+        if (state->mean && state->mean != state->time)
+            bg_note_mean(import, measurement, bg_time_in(state->unit),
+                         bg_parse_decimal(figure_in(scratch, cells.items[state->mean + surplus])));
+    }
 }
 
 static void read_line(bg_import *import, char *line, bool unfinished)

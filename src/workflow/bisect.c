@@ -2,9 +2,10 @@
 
 #include <math.h>
 
-#include "arms/build.h"
+#include "arms/head.h"
 #include "arms/isolation.h"
-#include "comparison/comparison.h"
+#include "confirmation/confirmation.h"
+#include "os/files.h"
 #include "project/move.h"
 #include "stats/search.h"
 #include "util/file.h"
@@ -84,15 +85,17 @@ static int list_commits(bisector *b, const bg_bisect_request *request)
 }
 
 /* As the commit's own suite says; where it has none, as head's does. */
-static int build_commit(bg_build *build, const bisector *b, const char *commit)
+static int build_commit(bg_arms *arms, size_t arm, const bisector *b, const char *commit)
 {
+    bg_build *build = &arms->builds[arm];
     bg_session *session = b->session;
     bg_source own;
     if (bg_source_at(&own, &session->project, commit, &b->suite, b->err) < 0)
         return -1;
     bg_build_request request = {commit, own.file ? own.file : b->suite.file, b->suite.file,
                                 &b->platform, .role = bg_short_commit(session->arena, commit)};
-    if (bg_build_arm(build, session, &request, b->err) < 0)
+    arms->requests[arm] = request;
+    if (bg_arms_build_one(arms, session, arm, b->err) < 0)
         return -1;
     if (build->wrote_through_links)
         return bg_fail(b->err,
@@ -122,11 +125,12 @@ static bg_policy policy_at(const bisector *b, double line)
 }
 
 /* Sets b->result; or *trouble, to why there is none. */
-static int compare_built(const char **trouble, bisector *b, bg_benchmark_comparison *comparison)
+static int compare_built(const char **trouble, bisector *b, bg_arms *arms,
+                         const bg_benchmark_comparison *comparison)
 {
     bg_session *session = b->session;
     bg_comparison_outcome outcome;
-    if (bg_run_comparison(&outcome, session, comparison, b->err) < 0)
+    if (bg_judge_benchmark(&outcome, session, arms, comparison, NULL, b->err) < 0)
         return -1;
 
     bg_strings others = {0};
@@ -152,6 +156,7 @@ static int compare_commits(bg_probe *probe, bisector *b, size_t before, size_t a
     bg_policy policy = policy_at(b, line);
     bg_benchmark_comparison comparison = {
         .suite = b->suite.name,
+        .arms = {{.benchmark = b->benchmark}},
         .common = {.policy = &policy},
         .effort = bg_session_effort(session, b->benchmark->effort, true),
         .pairing = b->benchmark->pairing,
@@ -160,23 +165,24 @@ static int compare_commits(bg_probe *probe, bisector *b, size_t before, size_t a
     };
     *probe = (bg_probe){.against = b->commits.items[before], .cost = {NAN, NAN, NAN}};
     const char *commit = b->commits.items[after];
-    bg_build head = {0}, base = {0};
+    bg_arms arms = {BG_MODE_PAIRED, &(bg_last_build){0}, b->platform, .suite = b->suite.name,
+                    .began = bg_next_file_time()};
+    size_t older = b->backwards ? BG_HEAD : BG_BASE, newer = b->backwards ? BG_BASE : BG_HEAD;
+    const bg_build *base = &arms.builds[older], *head = &arms.builds[newer];
+    arms.base = b->backwards ? commit : probe->against;
     int status = bg_repo_commit(&probe->commit, session->project.repo, commit, b->err);
     if (status == 0)
-        status = build_commit(&base, b, probe->against);
-    if (status == 0 && base.failure)
-        status = bg_build_error(&base, bg_short_commit(session->arena, probe->against),
+        status = build_commit(&arms, older, b, probe->against);
+    if (status == 0 && base->failure)
+        status = bg_build_error(base, bg_short_commit(session->arena, probe->against),
                                 "Pass --good a commit that builds.", b->err);
     if (status == 0)
-        status = build_commit(&head, b, commit);
-    comparison.arms[b->backwards ? BG_HEAD : BG_BASE] = bg_build_benchmark(&base, b->benchmark);
-    comparison.arms[b->backwards ? BG_BASE : BG_HEAD] = bg_build_benchmark(&head, b->benchmark);
-    if (status == 0 && head.failure)
-        probe->trouble = bg_format(session->arena, "it does not build: %s", head.failure);
+        status = build_commit(&arms, newer, b, commit);
+    if (status == 0 && head->failure)
+        probe->trouble = bg_format(session->arena, "it does not build: %s", head->failure);
     else if (status == 0)
-        status = compare_built(&probe->trouble, b, &comparison);
-    bg_build_release(&head, session);
-    bg_build_release(&base, session);
+        status = compare_built(&probe->trouble, b, &arms, &comparison);
+    bg_arms_release(&arms, session);
 
     if (status == 0 && !probe->trouble && !b->backwards) {
         b->out->report.results = (bg_results){0};
@@ -190,7 +196,7 @@ static int compare_commits(bg_probe *probe, bisector *b, size_t before, size_t a
 /* Against a reference of zero there is no ratio, but the search needs to know better from worse. */
 static bg_ratio cost_of(const bg_finding *finding)
 {
-    bg_ratio cost = finding->change;
+    bg_ratio cost = finding->verdict == BG_VERDICT_LAYOUT ? (bg_ratio){1, 1, 1} : finding->change;
     if (isnan(cost.ratio) && finding->method != BG_METHOD_NONE)
         cost.ratio = finding->verdict == BG_VERDICT_REGRESSED ? INFINITY : 1;
     if (isnan(cost.low) && finding->verdict != BG_VERDICT_INCONCLUSIVE)

@@ -3,8 +3,7 @@
 #include <inttypes.h>
 
 #include "arms/arms.h"
-#include "explain/explain.h"
-#include "fairness/fairness.h"
+#include "confirmation/confirmation.h"
 #include "plan/effective_policy.h"
 #include "workflow/suggestions.h"
 
@@ -16,7 +15,7 @@ typedef struct {
     bg_last_build last_build;
     bg_explainer explainer;
     size_t left_to_measure;
-    bool cut_short, lacks_listing;
+    bool has_failed, cut_short, lacks_listing;
     uint64_t listings; /* of the harnesses whose rows are shared out among shards */
 } checker;
 
@@ -103,9 +102,10 @@ static int measure_benchmark(bg_recording *measured, checker *c, const bg_suite_
                                       "it; run `benchgate record`, and commit it",
                                       suite_plan->head.name, item->benchmark->family));
     bg_comparison_outcome outcome;
-    int status = comparison.stored || c->request->explaining == BG_EXPLAIN_NOTHING
-                     ? bg_compare_fairly(&outcome, session, arms, &comparison, err)
-                     : bg_compare_and_explain(&outcome, &c->explainer, arms, &comparison, err);
+    bool explains = !comparison.stored && c->request->explaining != BG_EXPLAIN_NOTHING;
+    comparison.effort.has_failed = c->has_failed;
+    int status = bg_judge_benchmark(&outcome, session, arms, &comparison,
+                                    explains ? &c->explainer : NULL, err);
     if (status < 0 && !outcome.stopped)
         return -1;
     c->cut_short |= outcome.stopped;
@@ -113,10 +113,13 @@ static int measure_benchmark(bg_recording *measured, checker *c, const bg_suite_
         BG_PUSH(session->arena, &arms->notes, *note);
     if (item->shares_rows)
         c->listings = bg_hash(c->listings + outcome.sampled.listing, item->benchmark->name);
-    BG_EACH(const bg_result, result, outcome.results)
+    BG_EACH(const bg_result, result, outcome.results) {
         add_result(c, suite_plan, item, *result);
+        c->has_failed |= result->status == BG_STATUS_FAIL;
+    }
     bg_run_absorb(session->arena, &measured->run, &outcome.head);
-    measured->in_slices |= outcome.sampled.parts.count && outcome.sampled.parts.items->in_slices;
+    measured->is_driven |=
+        outcome.sampled.parts.count && outcome.sampled.parts.items->is_foreign_row;
     return 0;
 }
 

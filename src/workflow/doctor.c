@@ -5,6 +5,7 @@
 
 #include "arms/build.h"
 #include "comparison/comparison.h"
+#include "judge/stopping.h"
 #include "os/machine.h"
 #include "stats/power.h"
 #include "util/units.h"
@@ -18,11 +19,11 @@ typedef struct {
 } subject;
 
 /* How long a check would need to see the threshold, doubling up to a thousandfold; else NaN. */
-static double time_needed(const bg_diagnosis *diagnosis, double round_time, size_t comparisons)
+static double time_needed(const bg_diagnosis *diagnosis, double round_time, double risk)
 {
     for (int doublings = 1; doublings <= 10; doublings++) {
         double time = ldexp(diagnosis->max_time, doublings);
-        if (bg_detectable_change(diagnosis->noise, fmax(2, time / round_time), comparisons) <=
+        if (bg_detectable_change(diagnosis->noise, fmax(2, time / round_time), risk) <=
             diagnosis->threshold)
             return time;
     }
@@ -30,7 +31,7 @@ static double time_needed(const bg_diagnosis *diagnosis, double round_time, size
 }
 
 static void advise(bg_diagnosis *diagnosis, const subject *p, const bg_measurement *measurement,
-                   double round_time, size_t comparisons, bool in_turns)
+                   double round_time, double risk, bool in_turns)
 {
     bg_arena *arena = p->session->arena;
     const bg_benchmark *benchmark = p->benchmark;
@@ -40,7 +41,7 @@ static void advise(bg_diagnosis *diagnosis, const subject *p, const bg_measureme
     BG_EACH(const char *, note, measurement->notes)
         BG_PUSH(arena, advice, *note);
 
-    double needed = too_noisy ? time_needed(diagnosis, round_time, comparisons) : NAN;
+    double needed = too_noisy ? time_needed(diagnosis, round_time, risk) : NAN;
     if (too_noisy && isnan(needed))
         BG_PUSH(arena, advice, "too noisy to gate; steady its work, or set `advisory: true`");
     else if (too_noisy)
@@ -84,14 +85,14 @@ static void diagnose_part(bg_doctor_report *out, const subject *p, const bg_part
         return;
     }
 
-    double round_time = part->seconds * BG_SECOND / fmax(1, (double)head->rounds);
+    /* The rows of a harness share their `max_time`. */
+    double round_time = part->is_foreign_row
+                            ? whole_round
+                            : part->seconds * BG_SECOND / fmax(1, (double)head->rounds);
     double rounds = fmin((double)p->effort.max_runs,
                          fmax((double)p->effort.min_runs, p->effort.max_time / round_time));
-    if (part->in_slices)
-        rounds =
-            fmin(rounds, fmax((double)p->effort.min_runs,
-                              bg_effort_for_rows(p->effort, whole_round).total_time / whole_round));
-    size_t comparisons = p->benchmarks * part->siblings * head->run.measurements.count;
+    size_t results = p->benchmarks * part->siblings * head->run.measurements.count;
+    double risk = bg_risks_of_look(bg_blaming_risk(results, true), (size_t)rounds).low;
     BG_EACH(const bg_measurement, each, head->run.measurements) {
         if (!bg_filter_picks(p->session->settings.filters, p->suite, each->name))
             continue;
@@ -105,15 +106,12 @@ static void diagnose_part(bg_doctor_report *out, const subject *p, const bg_part
             diagnosis.unit = metric->unit;
             diagnosis.value = metric->value;
             diagnosis.noise = bg_noise_between(arena, again, metric);
-            diagnosis.detectable = bg_detectable_change(diagnosis.noise, rounds, comparisons);
+            diagnosis.detectable = bg_detectable_change(diagnosis.noise, rounds, risk);
             diagnosis.threshold =
                 bg_result_policy(arena, bg_policy_of(p->benchmark), each->name, each->stage_of)
                     .time;
-            /* The rows of a harness share their `max_time`. */
-            double charged = part->in_slices ? whole_round : round_time;
-            diagnosis.max_time =
-                part->in_slices ? rounds * charged : fmin(p->effort.max_time, rounds * charged);
-            advise(&diagnosis, p, each, charged, comparisons, part->in_turns);
+            diagnosis.max_time = fmin(p->effort.max_time, rounds * round_time);
+            advise(&diagnosis, p, each, round_time, risk, part->in_turns);
         }
         BG_PUSH(arena, &out->diagnoses, diagnosis);
     }
@@ -128,7 +126,6 @@ static int examine(bg_doctor_report *out, const subject *p, bg_error *err)
     bg_effort brief = {.min_runs = 5,
                        .max_runs = 100,
                        .min_runs_given = true,
-                       .max_time_given = true,
                        .max_time = fmin(p->effort.max_time, 4 * BG_SECOND)};
     bg_benchmark_comparison comparison = {
         .suite = p->suite,

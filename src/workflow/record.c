@@ -80,7 +80,7 @@ static int measure_suite(bg_recording *recording, bg_session *session, bool reco
 
 int bg_record(bg_recording *recording, bg_session *session, bg_error *err)
 {
-    if (!recording->in_slices)
+    if (!recording->is_driven)
         return write_baseline(recording, session, err);
     recording->run = (bg_run){.commit = recording->run.commit};
     return measure_suite(recording, session, true, err);

@@ -8,7 +8,7 @@
 typedef struct {
     bg_source suite;
     bg_run run;
-    bool in_slices;   /* some of it, which baselines never hold: they must stay comparable */
+    bool is_driven;   /* some of it, while baselines hold only runs as written */
     const char *path; /* the baseline that it was written to, as the user would type it; or NULL */
 } bg_recording;
 typedef BG_LIST(bg_recording) bg_recordings;

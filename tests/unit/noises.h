@@ -50,6 +50,12 @@ static inline double rarely_disturbed(machine *host)
     return (bg_random_unit(&host->random) < 0.05 ? 1.7 : 1) * exp(0.01 * normal(host));
 }
 
+/* Each process has its own luck in memory, which costs it a few percent. */
+static inline double scattered(machine *host)
+{
+    return exp(0.03 * normal(host));
+}
+
 static double (*const noises[])(machine *) = {drifting, bursty, heavy_tailed, two_level};
 
 #endif

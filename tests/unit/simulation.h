@@ -1,10 +1,14 @@
-/* Runs the real sampling loop and judge on a simulated machine, with a scripted clock. */
+/*
+ * Runs the real sampling loop, judge and confirmation on a simulated machine, with a scripted
+ * clock.
+ */
 #ifndef BG_TESTS_SIMULATION_H
 #define BG_TESTS_SIMULATION_H
 
 #include <math.h>
 
 #include "judge/sampling.h"
+#include "judge/suspects.h"
 #include "stats/stats.h"
 #include "util/random.h"
 
@@ -14,98 +18,127 @@ typedef struct machine {
     void *source;
     bg_random random;
     double state;
-    bg_design design; /* in turns, `slowdown` stands for a process's own luck */
-    bool to_be_confirmed, confirming;
+    bool in_turns;                /* then `slowdown` stands for a process's own luck */
     double tail_share, tail_cost; /* so many of head's runs take so many times as long */
 } machine;
 
+/* One benchmark of a check. Only its first row is changed. */
 typedef struct {
-    bg_result result;
-    size_t rounds;
-    bool needs_confirming;
-    double last_round_began;
+    double time;    /* ns that the base takes for a row on an ideal machine */
+    double change;  /* 0.1 is 10% slower */
+    size_t rows;    /* of a harness; 0 for a command */
+    size_t results; /* in the whole check */
+} workload;
+
+typedef struct {
+    bg_results results;
+    size_t rounds; /* the most that a row took in either measurement */
+    double time;
 } simulated;
+
+typedef struct {
+    bg_measurement arms[2]; /* head and the base */
+    bg_evidence evidence;
+    double times[2];
+} simulated_row;
 
 typedef struct {
     bg_arena *arena;
     machine *host;
-    const double *times;
-    bg_metric *series[2];
-    bg_evidence evidence;
-    bg_result result;
-    bool needs_confirming;
-    double clock, round_began;
+    simulated_row *rows;
+    simulated out;
 } simulation;
 
 static inline int64_t simulated_now(void *context)
 {
-    return (int64_t)((simulation *)context)->clock;
+    return (int64_t)((simulation *)context)->out.time;
 }
 
 static inline int simulated_round(void *context, const size_t *parts, size_t count,
                                   const size_t *order, bg_error *err)
 {
-    (void)parts, (void)count, (void)err;
+    (void)count, (void)err;
     simulation *self = context;
-    self->round_began = self->clock;
+    machine *host = self->host;
+    simulated_row *row = &self->rows[*parts];
     for (size_t i = 0; i < 2; i++) {
-        double time = self->times[order[i]] * self->host->slowdown(self->host);
-        if (order[i] == 0 && self->host->tail_share > 0 &&
-            bg_random_unit(&self->host->random) < self->host->tail_share)
-            time *= self->host->tail_cost;
-        BG_PUSH(self->arena, &self->series[order[i]]->samples, time);
-        self->clock += time;
+        double time = row->times[order[i]] * host->slowdown(host);
+        if (order[i] == 0 && host->tail_share > 0 &&
+            bg_random_unit(&host->random) < host->tail_share)
+            time *= host->tail_cost;
+        BG_PUSH(self->arena, &row->arms[order[i]].metrics.items->samples, time);
+        self->out.time += time;
     }
     return 0;
 }
 
-static inline bg_certainty simulated_look(void *context, size_t part)
+static inline bg_certainties simulated_look(void *context, size_t part)
 {
-    (void)part;
     simulation *self = context;
-    for (size_t arm = 0; arm < 2; arm++)
-        self->series[arm]->value = bg_median(self->arena, self->series[arm]->samples);
-    bg_certainties needs = bg_judge(&self->result, self->arena, &self->evidence);
-    self->needs_confirming = needs.needs_confirming;
-    return needs.timed;
+    simulated_row *row = &self->rows[part];
+    for (size_t arm = 0; arm < 2; arm++) {
+        bg_metric *time = row->arms[arm].metrics.items;
+        time->value = bg_median(self->arena, time->samples);
+    }
+    return bg_judge(&self->out.results.items[part], self->arena, &row->evidence);
 }
 
-/* `times` are head's and the base's on an ideal machine, in ns. */
-static inline simulated simulate(bg_arena *arena, machine *host, const double times[2],
-                                 size_t benchmarks)
+/* Measures all the rows, or else the suspects. */
+static inline simulated simulate_once(bg_arena *arena, machine *host, workload work,
+                                      const bg_suspects *suspects)
 {
-    bg_policy policy = bg_policy_default();
-    bg_measurement arms[2] = {{.name = "work"}, {.name = "work"}};
-    simulation self = {
-        .arena = arena,
-        .host = host,
-        .times = times,
-        .series = {bg_metric_standard_entry(arena, &arms[0], "time"),
-                   bg_metric_standard_entry(arena, &arms[1], "time")},
-        .evidence = {.head = &arms[0],
-                     .base = &arms[1],
-                     .policy = &policy,
-                     .design = host->design ? host->design : BG_IN_STEP,
-                     .to_be_confirmed = host->to_be_confirmed,
-                     .confirming = host->confirming,
-                     .comparisons = benchmarks},
-    };
-    bg_part_state part = {0};
+    static bg_policy policy;
+    policy = bg_policy_default();
+    size_t rows = work.rows ? work.rows : 1, count = 0;
+    simulation self = {arena, host, BG_NEW(arena, simulated_row, rows), .out = {.rounds = 0}};
+    for (size_t i = 0; i < rows; i++) {
+        const char *name = bg_format(arena, "%zu", i);
+        if (suspects && !bg_is_suspect(suspects, name))
+            continue;
+        simulated_row *row = &self.rows[count++];
+        *row = (simulated_row){
+            {{.name = name}, {.name = name}},
+            {&row->arms[0], &row->arms[1], .policy = &policy, .paired = true,
+             .must_fail_twice = !suspects || bg_has_failed_once(suspects, name),
+             .comparisons = work.results},
+            {work.time * (i ? 1 : 1 + work.change), work.time},
+        };
+        for (size_t arm = 0; arm < 2; arm++)
+            bg_metric_standard_entry(arena, &row->arms[arm], "time");
+    }
+    self.out.results = (bg_results){BG_NEW(arena, bg_result, count), count, 0};
+
+    bg_effort effort = bg_effort_in_full((bg_effort){0}, true);
+    effort.total_time = effort.max_time;
     bg_sampling sampling = {
         .arms = 2,
-        .parts = &part,
-        .part_count = 1,
-        .effort = bg_effort_in_full((bg_effort){0}, true),
+        .parts = BG_NEW(arena, bg_part_state, count),
+        .part_count = count,
+        .effort = host->in_turns ? bg_effort_in_turns(effort, work.rows) : effort,
         .random = &host->random,
         .context = &self,
         .now = simulated_now,
         .run = simulated_round,
         .look = simulated_look,
     };
-    if (host->design == BG_IN_TURNS)
-        sampling.effort = bg_effort_in_turns(sampling.effort);
     bg_take_rounds(&sampling, arena, NULL);
-    return (simulated){self.result, part.rounds, self.needs_confirming, self.round_began};
+    for (size_t i = 0; i < count; i++)
+        if (sampling.parts[i].rounds > self.out.rounds)
+            self.out.rounds = sampling.parts[i].rounds;
+    return self.out;
+}
+
+static inline simulated simulate(bg_arena *arena, machine *host, workload work)
+{
+    simulated first = simulate_once(arena, host, work, NULL);
+    bg_suspects suspects = bg_list_suspects(arena, first.results);
+    if (!suspects.results.count)
+        return first;
+    simulated second = simulate_once(arena, host, work, &suspects);
+    bg_settle_suspects(first.results, arena, &suspects,
+                       (bg_second_measurement){.results = second.results});
+    return (simulated){first.results, second.rounds > first.rounds ? second.rounds : first.rounds,
+                       first.time + second.time};
 }
 
 #endif

@@ -5,23 +5,36 @@
 #include "noises.h"
 
 typedef struct {
-    size_t verdicts[BG_VERDICT_COUNT], most_rounds;
-    double latest_round; /* when one began, beyond the 16 that signed ranks may need */
+    size_t verdicts[BG_VERDICT_COUNT]; /* of the first row */
+    size_t failed;                     /* checks in which any row did */
+    size_t rounds, most_rounds;
+    double time; /* on average */
 } totals;
 
-static inline totals trials(bg_arena *arena, machine *host, size_t count, double time,
-                            double change, size_t benchmarks)
+static inline totals trials_of(bg_arena *arena, machine *host, size_t count, workload work)
 {
     totals all = {0};
     for (size_t i = 0; i < count; i++) {
         bg_arena *scratch = bg_arena_child(arena);
-        simulated one = simulate(scratch, host, (double[]){time * (1 + change), time}, benchmarks);
-        all.verdicts[one.result.verdict]++;
+        simulated one = simulate(scratch, host, work);
+        bool failed = false;
+        BG_EACH(const bg_result, result, one.results)
+            failed |= result->status == BG_STATUS_FAIL;
+        all.failed += failed;
+        all.verdicts[one.results.items->verdict]++;
+        all.rounds += one.rounds;
         all.most_rounds = one.rounds > all.most_rounds ? one.rounds : all.most_rounds;
-        all.latest_round = fmax(all.latest_round, one.rounds > 16 ? one.last_round_began : 0);
+        all.time += one.time / (double)count;
         bg_arena_free(scratch);
     }
     return all;
+}
+
+/* Of a command, in a check of so many benchmarks. */
+static inline totals trials(bg_arena *arena, machine *host, size_t count, double time,
+                            double change, size_t benchmarks)
+{
+    return trials_of(arena, host, count, (workload){time, change, 0, benchmarks});
 }
 
 #endif

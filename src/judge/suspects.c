@@ -1,0 +1,181 @@
+#include "judge/suspects.h"
+
+#include <math.h>
+
+#include "util/units.h"
+
+/* Code is seldom made a third faster, but a program that crashes in a pipe looks as if it were. */
+static const double LARGE_GAIN = 2.0 / 3;
+
+enum { HOLDS_SUSPECT, UNSETTLED, FAILED_ONCE };
+
+const bg_finding *bg_speed_of(const bg_result *result)
+{
+    const bg_finding *time = bg_finding_find(result, "time"), *rate = NULL;
+    BG_EACH(const bg_finding, finding, result->findings)
+        if (!rate && finding->gated && finding->higher_is_better &&
+            bg_ends_with(finding->unit, "/s"))
+            rate = finding;
+    const bg_finding *speed = time && (time->gated || !rate) ? time : rate;
+    return speed && isfinite(speed->change.ratio) ? speed : NULL;
+}
+
+const bg_finding *bg_undecided_by_noise(const bg_result *result)
+{
+    const bg_finding *finding = bg_result_headline(result);
+    bool is_noise = finding && finding->verdict == BG_VERDICT_INCONCLUSIVE &&
+                    finding->method == BG_METHOD_PAIRED;
+    return is_noise ? finding : NULL;
+}
+
+/* So does one that only warns, since it is advisory. */
+static bool fails(const bg_finding *finding)
+{
+    return finding->gated &&
+           (finding->verdict == BG_VERDICT_REGRESSED || finding->verdict == BG_VERDICT_DRIFTED);
+}
+
+/* Neither a count nor a size depends on where code lies, and a budget's line is the build's own. */
+static bool could_be_layout(const bg_finding *finding)
+{
+    bg_metric_kind kind = bg_metric_kind_of(finding->name);
+    return fails(finding) && !kind.exact && kind.group != BG_GROUP_MEMORY &&
+           (finding->verdict == BG_VERDICT_DRIFTED ||
+            finding->change.ratio > 1 + finding->threshold);
+}
+
+static bool has_large_gain(const bg_result *result)
+{
+    const bg_finding *speed = bg_speed_of(result);
+    return speed && speed->gated && speed->method == BG_METHOD_PAIRED && speed->change.high < 1 &&
+           speed->change.ratio < LARGE_GAIN;
+}
+
+static void add(bg_suspects *found, bg_arena *arena, const bg_result *result, size_t kind)
+{
+    bg_map_put(arena, &found->results, result->name, kind);
+    if (result->stage_of && !bg_holds_suspect(found, result->stage_of))
+        bg_map_put(arena, &found->results, result->stage_of, HOLDS_SUSPECT);
+    BG_EACH(const bg_finding, finding, result->findings)
+        if (finding->status != BG_STATUS_PASS && finding != bg_speed_of(result))
+            found->all_are_times = false;
+}
+
+bg_suspects bg_list_suspects(bg_arena *arena, bg_results screened)
+{
+    bg_suspects found = {.all_are_times = true};
+    BG_EACH(const bg_result, result, screened) {
+        bool failed = false;
+        BG_EACH(const bg_finding, finding, result->findings) {
+            failed |= fails(finding);
+            found.any_could_be_layout |= could_be_layout(finding);
+        }
+        if (failed || has_large_gain(result))
+            add(&found, arena, result, failed ? FAILED_ONCE : UNSETTLED);
+        found.any_fails |= failed;
+        found.any_gains |= has_large_gain(result);
+    }
+    /* A failure cuts the screening short, so what is undecided by then goes on with it. */
+    BG_EACH(const bg_result, result, screened)
+        if (found.any_fails && bg_undecided_by_noise(result))
+            add(&found, arena, result, UNSETTLED);
+    return found;
+}
+
+bool bg_holds_suspect(const bg_suspects *suspects, const char *name)
+{
+    return bg_map_get(&suspects->results, name, NULL);
+}
+
+bool bg_is_suspect(const bg_suspects *suspects, const char *name)
+{
+    size_t kind;
+    return bg_map_get(&suspects->results, name, &kind) && kind != HOLDS_SUSPECT;
+}
+
+bool bg_has_failed_once(const bg_suspects *suspects, const char *name)
+{
+    size_t kind;
+    return bg_map_get(&suspects->results, name, &kind) && kind == FAILED_ONCE;
+}
+
+/* The change as it was first measured stays on show, since that is what the build gives. */
+static bg_finding as_layout(bg_arena *arena, bg_finding before, const bg_finding *after,
+                            const char *remedy)
+{
+    before.verdict = BG_VERDICT_LAYOUT;
+    before.status = BG_STATUS_WARN;
+    before.reason = bg_format(arena,
+                              "its code has only moved in memory: with the functions of both "
+                              "builds aligned, the change is %s. To pin their alignment, %s",
+                              bg_show_change(after->change.ratio).text, remedy);
+    return before;
+}
+
+static bool is_cleared(const bg_finding *finding)
+{
+    return finding->status == BG_STATUS_PASS || finding->verdict == BG_VERDICT_SLOWER ||
+           finding->verdict == BG_VERDICT_INHERITED;
+}
+
+static void replace(bg_result *result, bg_arena *arena, const bg_result *again, const char *aligned)
+{
+    bg_result first = *result;
+    *result = *again;
+    result->name = first.name;
+    result->stage_of = first.stage_of;
+    result->row = first.row;
+    result->seconds += first.seconds;
+    if (!again->findings.count)
+        return;
+    for (size_t i = 0; i < BG_PROFILES; i++)
+        result->profiles[i] = again->profiles[i].metric ? again->profiles[i] : first.profiles[i];
+
+    result->findings.count = result->findings.capacity = 0;
+    BG_EACH(const bg_finding, before, first.findings) {
+        /* A count that has passed is not taken again. */
+        const bg_finding *after = bg_finding_find(again, before->name);
+        bool has_moved = after && aligned && could_be_layout(before) && is_cleared(after);
+        BG_PUSH(arena, &result->findings,
+                has_moved ? as_layout(arena, *before, after, aligned)
+                : after   ? *after
+                          : *before);
+    }
+    bg_take_worst(result);
+    result->cause = result->verdict == first.verdict && !again->cause ? first.cause : again->cause;
+    if (first.status == BG_STATUS_FAIL && result->status < BG_STATUS_FAIL &&
+        result->verdict != BG_VERDICT_LAYOUT) {
+        result->notes.capacity = 0;
+        BG_PUSH(arena, &result->notes, "it failed once, but not when measured again");
+    }
+}
+
+void bg_settle_suspects(bg_results results, bg_arena *arena, const bg_suspects *suspects,
+                        bg_second_measurement second)
+{
+    bg_map places = {0};
+    for (size_t i = 0; i < second.results.count; i++)
+        if (second.results.items[i].verdict != BG_VERDICT_MISSING)
+            bg_map_put(arena, &places, second.results.items[i].name, i);
+    /* Where head does not run at all, one error stands for the whole benchmark. */
+    bool has_failed =
+        second.results.count == 1 && second.results.items->verdict == BG_VERDICT_ERROR;
+
+    BG_EACH(bg_result, result, results) {
+        size_t at = 0;
+        bool was_measured = (bg_map_get(&places, result->name, &at) || has_failed) &&
+                            (!second.stopped || bg_result_was_compared(&second.results.items[at]));
+        if (!bg_is_suspect(suspects, result->name) ||
+            (!was_measured && second.stopped && !bg_has_failed_once(suspects, result->name)))
+            continue;
+        bg_result absent =
+            second.stopped
+                ? bg_plain_result(result->suite, result->name, BG_VERDICT_INCONCLUSIVE,
+                                  "it failed once, and the check was stopped before it was "
+                                  "measured again")
+                : bg_plain_result(result->suite, result->name, BG_VERDICT_ERROR,
+                                  "it gave no result when it was measured again; check that its "
+                                  "name is the same every time");
+        replace(result, arena, was_measured ? &second.results.items[at] : &absent, second.aligned);
+    }
+}

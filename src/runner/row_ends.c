@@ -1,0 +1,94 @@
+#include "runner/row_ends.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "import/import.h"
+#include "util/clock.h"
+
+void bg_row_ends_open(bg_row_ends *out, bg_arena *arena, const char *pattern)
+{
+    *out = (bg_row_ends){0};
+    if (pattern && regcomp(&out->pattern, pattern, REG_EXTENDED | REG_NOSUB) == 0)
+        out->arena = arena;
+}
+
+void bg_row_ends_read(bg_row_ends *ends, bool stream, const char *bytes, size_t size)
+{
+    enum { HALF = sizeof ends->lines->text / 2 };
+    char *line = ends->lines[stream].text;
+    size_t *used = &ends->lines[stream].size;
+    for (const char *at = bytes; ends->arena && at < bytes + size; at++) {
+        if (*at == '\n' || *at == '\r') {
+            line[*used] = '\0';
+            if (*used && regexec(&ends->pattern, line, 0, NULL, 0) == 0)
+                BG_PUSH(ends->arena, &ends->seen,
+                        (bg_row_end_seen){bg_copy(ends->arena, line), bg_now()});
+            *used = 0;
+            continue;
+        }
+        line[(*used)++] = *at;
+        if (*used == 2 * (size_t)HALF) {
+            memmove(line, line + HALF, HALF);
+            *used = HALF;
+        }
+    }
+}
+
+void bg_row_ends_close(bg_row_ends *ends)
+{
+    if (ends->arena)
+        regfree(&ends->pattern);
+    ends->arena = NULL;
+}
+
+static bool continues_name(char character)
+{
+    return character && (isalnum((unsigned char)character) || strchr("_/-[", character));
+}
+
+static bool mentions(const char *line, const char *name)
+{
+    for (const char *at = line; (at = strstr(at, name)); at++)
+        if ((at == line || !continues_name(at[-1])) && !continues_name(at[strlen(name)]))
+            return true;
+    return false;
+}
+
+/* Some harnesses report their rows in another order than they ran them. */
+static bool find_by_name(bg_row_span *spans, bg_arena *arena, const bg_run *reported,
+                         bg_row_ends_seen seen)
+{
+    bool *taken = BG_NEW(arena, bool, seen.count);
+    size_t first_free = 0;
+    BG_EACH(const bg_measurement, result, reported->measurements) {
+        const char *name = bg_given_name(arena, reported, result->name);
+        for (const char *inner; (inner = strstr(name, " > "));)
+            name = inner + strlen(" > ");
+        size_t at = first_free;
+        while (at < seen.count && (taken[at] || !mentions(seen.items[at].line, name)))
+            at++;
+        if (at == seen.count)
+            return false;
+        taken[at] = true;
+        *spans++ = (bg_row_span){at, at + 1};
+        while (first_free < seen.count && taken[first_free])
+            first_free++;
+    }
+    return true;
+}
+
+const bg_row_span *bg_row_spans(bg_arena *arena, const bg_run *reported, bg_row_ends_seen seen)
+{
+    size_t rows = reported->measurements.count;
+    bg_row_span *spans = BG_NEW(arena, bg_row_span, rows);
+    if (!rows || !seen.count)
+        return NULL;
+    if (find_by_name(spans, arena, reported, seen))
+        return spans;
+    /* A row that is repeated ends several times in a row. */
+    size_t each = seen.count / rows;
+    for (size_t row = 0; row < rows; row++)
+        spans[row] = (bg_row_span){row * each, (row + 1) * each};
+    return seen.count % rows ? NULL : spans;
+}

@@ -1,0 +1,41 @@
+/* Counts a harness's finished rows, by the lines that it prints as it goes. */
+#ifndef BG_RUNNER_ROW_ENDS_H
+#define BG_RUNNER_ROW_ENDS_H
+
+#include <regex.h>
+#include <stdbool.h>
+
+#include "model/run.h"
+
+typedef struct {
+    const char *line;
+    int64_t time; /* at which it was read, by bg_now() */
+} bg_row_end_seen;
+typedef BG_LIST(bg_row_end_seen) bg_row_ends_seen;
+
+/* Counts nothing when zeroed. */
+typedef struct {
+    bg_arena *arena;
+    regex_t pattern;
+    struct {
+        char text[512]; /* the end of a longer one */
+        size_t size;
+    } lines[2]; /* that are unfinished, on either stream */
+    bg_row_ends_seen seen;
+} bg_row_ends;
+
+/* `pattern` is an extended regular expression, or NULL. */
+void bg_row_ends_open(bg_row_ends *out, bg_arena *arena, const char *pattern);
+void bg_row_ends_read(bg_row_ends *ends, bool stream, const char *bytes, size_t size);
+/* Leaves `seen` as it is. */
+void bg_row_ends_close(bg_row_ends *ends);
+
+/* Which of the ends are a row's: from `first` to before `end`. */
+typedef struct {
+    size_t first, end;
+} bg_row_span;
+
+/* The span of each of a harness's results, or NULL where that cannot be told. */
+const bg_row_span *bg_row_spans(bg_arena *arena, const bg_run *reported, bg_row_ends_seen seen);
+
+#endif
