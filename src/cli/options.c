@@ -22,7 +22,7 @@ static const struct {
     [BG_OPTION_SHARD] = {"--shard", "I/N", "run the I-th of N equal parts, for `merge`"},
     [BG_OPTION_RUNS] = {"--runs", "N", "take exactly N samples of each benchmark"},
     [BG_OPTION_MAX_TIME] = {"--max-time", "TIME",
-                            "sample each benchmark this long; more if it seems to fail"},
+                            "sample each benchmark for at most about this long"},
     [BG_OPTION_DEADLINE] = {"--deadline", "TIME",
                             "end the whole check by then, and report what it has"},
     [BG_OPTION_NO_EXPLAIN] = {"--no-explain", NULL, "do not profile what failed"},

@@ -5,14 +5,26 @@
 #include "driver/command.h"
 #include "util/file.h"
 
-/* The place of "go" in `go test`, or the number of words. */
-static size_t find_go_test(bg_strings words)
+/* Go insists that -C is its first flag, be it before "test" or after. */
+static size_t past_folder_flag(bg_strings words, size_t at)
 {
-    size_t at = 0;
-    while (at + 1 < words.count && !(bg_equal(bg_path_name(words.items[at]), "go") &&
-                                     bg_equal(words.items[at + 1], "test")))
-        at++;
-    return at + 1 < words.count ? at : words.count;
+    if (at + 1 < words.count && bg_equal(words.items[at], "-C"))
+        return at + 2;
+    return at + (at < words.count && bg_after(words.items[at], "-C="));
+}
+
+/* The place of "go" in `go test`, or the number of words. Other flags may go at *flags. */
+static size_t find_go_test(size_t *flags, bg_strings words)
+{
+    for (size_t at = 0; at < words.count; at++) {
+        size_t verb = past_folder_flag(words, at + 1);
+        if (bg_equal(bg_path_name(words.items[at]), "go") && verb < words.count &&
+            bg_equal(words.items[verb], "test")) {
+            *flags = past_folder_flag(words, verb + 1);
+            return at;
+        }
+    }
+    return words.count;
 }
 
 static int find_programs(bg_harness *out, const bg_driver_request *request, bg_call call,
@@ -20,7 +32,7 @@ static int find_programs(bg_harness *out, const bg_driver_request *request, bg_c
 {
     bg_arena *arena = request->arena;
     bg_strings words = call.command.argv;
-    size_t go = find_go_test(words);
+    size_t flags = 0, go = find_go_test(&flags, words);
     if (go == words.count) {
         BG_PUSH(arena, &out->programs, (bg_program){.call = call});
         return 0;
@@ -32,9 +44,9 @@ static int find_programs(bg_harness *out, const bg_driver_request *request, bg_c
     const char *script;
     if (bg_capture_script(&script, request, true, err) < 0)
         return -1;
-    call.command.argv.count = go + 2;
+    call.command.argv.count = flags;
     call = bg_call_with(arena, call, "-exec", bg_format(arena, "sh '%s'", script), NULL);
-    for (size_t i = go + 2; i < words.count; i++)
+    for (size_t i = flags; i < words.count; i++)
         call = bg_call_with(arena, call, words.items[i], NULL);
     return bg_capture_programs(out, request, call, go, err);
 }
@@ -152,7 +164,7 @@ static int keep_symbols(bg_harness *harness, const bg_driver_request *request, b
     bg_call call;
     if (bg_plain_call(&call, &again, request, err) < 0)
         return -1;
-    size_t go = find_go_test(call.command.argv);
+    size_t unused, go = find_go_test(&unused, call.command.argv);
     if (go == call.command.argv.count)
         return 0;
     const char *own = bg_flag_value(&call, "-ldflags");

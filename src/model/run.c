@@ -128,7 +128,7 @@ static void write_metric(bg_json *json, const bg_metric *metric)
     bg_json_optional_flag(json, "incidental", metric->incidental);
     bg_percentiles_write(json, metric->percentiles);
     bg_json_optional_numbers(json, "samples", metric->samples);
-    if (metric->means.count == metric->samples.count)
+    if (metric->means.count == (metric->samples.count ? metric->samples.count : 1))
         bg_json_optional_numbers(json, "means", metric->means);
     bg_json_optional_numbers(json, "operations", metric->operations);
     bg_json_end(json);

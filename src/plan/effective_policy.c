@@ -20,7 +20,7 @@ bool bg_checks_drift(const bg_suite_file *base, const bg_suite_file *head)
     return head->drift || (base && base->drift);
 }
 
-/* Slices see through noise, and whole runs see what shows late, so neither is the stricter. */
+/* Driven rows are quicker, and whole runs see what shows late, so neither is the stricter. */
 bool bg_drives(const bg_benchmark *base, const bg_benchmark *head)
 {
     return !head->service.text && (base && base->format ? base->drive : head->drive);

@@ -218,6 +218,9 @@ static bg_metric condensed(bg_arena *arena, bg_metric metric)
                                  bg_round_to_digits(tail->p99, DIGITS)};
     }
     metric.samples = samples;
+    metric.means = bg_thinned(arena, metric.means);
+    BG_EACH(double, mean, metric.means)
+        *mean = bg_round_to_digits(*mean, DIGITS);
     metric.operations = (bg_numbers){0};
     return metric;
 }
@@ -242,7 +245,7 @@ static bg_measurement for_keeping(bg_arena *arena, const bg_suite_file *suite,
     BG_EACH(const bg_metric, metric, fresh->metrics) {
         bg_metric brief = condensed(arena, *metric);
         if (!needs_samples(metric, fresh, owner))
-            brief.samples = (bg_numbers){0};
+            brief.samples = brief.means = (bg_numbers){0};
         BG_PUSH(arena, &kept.metrics, brief);
     }
     return kept;

@@ -45,7 +45,7 @@ typedef struct {
     size_t warmup;  /* 1 unless the suite says otherwise */
     bg_effort effort;
     bg_pairing_choice pairing;
-    bool drive; /* its harness may be run in slices */
+    bool drive; /* its harness may be run row by row */
     bg_strings inputs;
     bg_policy policy;
 } bg_benchmark;

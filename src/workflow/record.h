@@ -15,7 +15,8 @@ typedef BG_LIST(bg_recording) bg_recordings;
 
 /* With `record`, each baseline is written once its suite is measured. *out survives an error. */
 int bg_measure_suites(bg_recordings *out, bg_session *session, bool record, bg_error *err);
-/* Writes a recording into its baseline, unless it is empty. One in slices is measured anew. */
+/* Writes a recording into its baseline, unless it is empty. One that was driven is measured anew.
+ */
 int bg_record(bg_recording *recording, bg_session *session, bg_error *err);
 
 bool bg_recordings_failed(bg_recordings recordings);
