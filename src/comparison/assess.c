@@ -104,8 +104,7 @@ bg_certainties bg_assess(bg_results *out, bg_arena *arena, const bg_assessment *
         if (!is_picked(assessment, evidence.head->name))
             continue;
         if (assessment->suspects)
-            evidence.must_fail_twice =
-                bg_has_failed_once(assessment->suspects, evidence.head->name);
+            bg_recall_screening(&evidence, assessment->suspects);
         evidence.base = assessment->base_failure ? assessment->base_failure : bases[i];
         evidence.baseline_arm =
             baseline_arms[i] && !baseline_arms[i]->error ? baseline_arms[i] : NULL;

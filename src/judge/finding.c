@@ -117,6 +117,10 @@ static void judge_change(bg_judgement *j)
         bg_need(j, bg_crosses(rule, change, cost.ratio) ? bg_suspicion(j) : BG_OPEN);
         return;
     }
+    /* A cost that took so many rounds to show may not have come up yet. */
+    if (change->runs < j->evidence->rounds_to_fail && change->runs < BG_USUAL_ROUNDS &&
+        j->head == bg_main_metric(j->evidence->head))
+        bg_need(j, BG_OPEN);
     /* What is too small to fail is too small to speak of. */
     if (!isnan(rule->warn) && fabs(cost.ratio - 1) * change->scale < rule->floor)
         return;
@@ -140,6 +144,10 @@ static bool judge_mean(bg_judgement *j)
         bg_estimate_mean_cost(j->scratch, j->base, j->head, j->evidence->paired, j->risks);
     if (!bg_crosses(&j->rule, &mean, mean.cost.ratio) ||
         (bg_crosses(&j->rule, &j->change, j->change.cost.ratio) && !bg_is_over(&j->rule, &mean)))
+        return false;
+    /* A slow run that has not come again in so many rounds was the machine's doing. */
+    if (mean.runs >= BG_USUAL_ROUNDS && mean.method == BG_METHOD_PAIRED &&
+        !bg_is_above(mean.without_worst, j->rule.threshold / 2))
         return false;
 
     const char *reason = bg_format(

@@ -72,6 +72,8 @@ bg_suspects bg_list_suspects(bg_arena *arena, bg_results screened)
         }
         if (failed || has_large_gain(result))
             add(&found, arena, result, failed ? FAILED_ONCE : UNSETTLED);
+        if (failed)
+            bg_map_put(arena, &found.rounds, result->name, bg_result_headline(result)->runs);
         found.any_fails |= failed;
         found.any_gains |= has_large_gain(result);
     }
@@ -99,6 +101,12 @@ bool bg_has_failed_once(const bg_suspects *suspects, const char *name)
     return bg_map_get(&suspects->results, name, &kind) && kind == FAILED_ONCE;
 }
 
+void bg_recall_screening(bg_evidence *evidence, const bg_suspects *suspects)
+{
+    evidence->must_fail_twice = bg_has_failed_once(suspects, evidence->head->name);
+    bg_map_get(&suspects->rounds, evidence->head->name, &evidence->rounds_to_fail);
+}
+
 /* The change as it was first measured stays on show, since that is what the build gives. */
 static bg_finding as_layout(bg_arena *arena, bg_finding before, const bg_finding *after,
                             const char *remedy)
@@ -112,10 +120,12 @@ static bg_finding as_layout(bg_arena *arena, bg_finding before, const bg_finding
     return before;
 }
 
-static bool is_cleared(const bg_finding *finding)
+/* A figure that the first interval holds may only have come out lower by chance. */
+static bool has_vanished(const bg_finding *before, const bg_finding *after)
 {
-    return finding->status == BG_STATUS_PASS || finding->verdict == BG_VERDICT_SLOWER ||
-           finding->verdict == BG_VERDICT_INHERITED;
+    bool is_cleared = after->status == BG_STATUS_PASS || after->verdict == BG_VERDICT_SLOWER ||
+                      after->verdict == BG_VERDICT_INHERITED;
+    return is_cleared && !(after->change.ratio >= before->change.low);
 }
 
 static void replace(bg_result *result, bg_arena *arena, const bg_result *again, const char *aligned)
@@ -135,7 +145,7 @@ static void replace(bg_result *result, bg_arena *arena, const bg_result *again, 
     BG_EACH(const bg_finding, before, first.findings) {
         /* A count that has passed is not taken again. */
         const bg_finding *after = bg_finding_find(again, before->name);
-        bool has_moved = after && aligned && could_be_layout(before) && is_cleared(after);
+        bool has_moved = after && aligned && could_be_layout(before) && has_vanished(before, after);
         BG_PUSH(arena, &result->findings,
                 has_moved ? as_layout(arena, *before, after, aligned)
                 : after   ? *after

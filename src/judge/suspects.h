@@ -7,6 +7,7 @@
 /* Empty when zeroed. */
 typedef struct {
     bg_map results;
+    bg_map rounds; /* that each failure took */
     bool any_fails, any_gains;
     bool any_could_be_layout; /* a time fails, so where its code lies could be the cause */
     bool all_are_times;       /* so nothing need be counted again */
@@ -18,6 +19,8 @@ bool bg_holds_suspect(const bg_suspects *suspects, const char *name);
 bool bg_is_suspect(const bg_suspects *suspects, const char *name);
 /* Any other suspect has to bear the whole risk of being blamed in its second measurement. */
 bool bg_has_failed_once(const bg_suspects *suspects, const char *name);
+/* Adds what the screening found to the evidence of a second measurement. */
+void bg_recall_screening(bg_evidence *evidence, const bg_suspects *suspects);
 
 typedef struct {
     bg_results results;

@@ -16,12 +16,13 @@ typedef struct {
     bg_acceptances acceptances; /* this change's */
     bg_acceptances unrecorded;  /* in stored mode: earlier changes', newer than `recorded` */
 
-    bool paired;          /* the samples were taken in rounds, one of each arm */
-    bool is_row;          /* of a harness that is driven */
-    bool must_fail_twice; /* so this is one of two measurements that share the risk */
-    bool cut_short;       /* sampling was stopped, so there may be too few samples for a verdict */
-    size_t comparisons;   /* how many results share the check's risk of a false failure */
-    bool minor;           /* a stage under 1% of its pipeline, which cannot fail */
+    bool paired;           /* the samples were taken in rounds, one of each arm */
+    bool is_row;           /* of a harness that is driven */
+    bool must_fail_twice;  /* so this is one of two measurements that share the risk */
+    size_t rounds_to_fail; /* that the first of them took, where this is the second; or 0 */
+    bool cut_short;        /* sampling was stopped, so there may be too few samples for a verdict */
+    size_t comparisons;    /* how many results share the check's risk of a false failure */
+    bool minor;            /* a stage under 1% of its pipeline, which cannot fail */
     bool base_has_moved_on; /* in stored mode: it holds other code than was recorded */
     bool rerecorded;        /* head changes the suite's baselines */
     const char *changed;    /* how head changed the benchmark's definition, or NULL */

@@ -11,6 +11,8 @@
 static const double SLOW_START = BG_USUAL_MS * BG_MILLISECOND / 5;
 /* Arms that differ by more than this factor would size a row too differently to share a count. */
 static const double ALIKE = 1.5;
+/* Where the full length has shown no larger difference, the count may be rounded down. */
+static const double AGREEING = 1.1;
 /* Go goes no further, however quick an iteration is. */
 static const double MOST_ITERATIONS = 1e9;
 
@@ -219,7 +221,9 @@ void bg_plan_next_round(bg_sampler *s, size_t part)
     }
     if (plan->order.length == BG_COUNTED && s->runs_whole)
         plan->order = (bg_order){.length = BG_IN_FULL};
-    else if (plan->order.length == BG_IN_FULL && !s->runs_whole && fewest >= 1 && fewest < most &&
-             most <= MOST_ITERATIONS && slowest <= ALIKE * fastest)
-        plan->order = (bg_order){.length = BG_COUNTED, .count = (uint64_t)exp2(round(log2(most)))};
+    if (plan->order.length != BG_IN_FULL || s->runs_whole || fewest < 1 || fewest >= most ||
+        most > MOST_ITERATIONS || !(slowest <= ALIKE * fastest))
+        return;
+    double power = slowest <= AGREEING * fastest ? floor(log2(most)) : round(log2(most));
+    plan->order = (bg_order){.length = BG_COUNTED, .count = (uint64_t)exp2(power)};
 }

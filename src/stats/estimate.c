@@ -171,6 +171,25 @@ static summary summarise_rounds(bg_arena *scratch, cost_scale scale, bg_numbers 
     return (summary){rounds, head - base, standard_error(residues)};
 }
 
+/* The ratio of the arms' means, less the round in which head fared worst. */
+static double without_worst_round(bg_arena *scratch, cost_scale scale, bg_numbers before,
+                                  bg_numbers after)
+{
+    size_t worst = 0;
+    for (size_t i = 1; i < after.count; i++)
+        if (scale.sign * (after.items[i] - before.items[i]) >
+            scale.sign * (after.items[worst] - before.items[worst]))
+            worst = i;
+    bg_numbers bases = {0}, heads = {0};
+    for (size_t i = 0; i < after.count; i++) {
+        if (i == worst)
+            continue;
+        BG_PUSH(scratch, &bases, before.items[i]);
+        BG_PUSH(scratch, &heads, after.items[i]);
+    }
+    return summarise_rounds(scratch, scale, bases, heads).mean;
+}
+
 static summary summarise_mean(bg_arena *scratch, cost_scale scale, bg_numbers samples)
 {
     summary arm;
@@ -179,8 +198,7 @@ static summary summarise_mean(bg_arena *scratch, cost_scale scale, bg_numbers sa
     return arm;
 }
 
-/* Rounding errs alike in every round, so no number of them shows a change of one step to be real.
- */
+/* Rounding errs alike in every round, so no number of them proves a change of one step. */
 static double doubt_from_rounding(cost_scale scale, const bg_metric *reference,
                                   const bg_metric *head)
 {
@@ -197,7 +215,7 @@ static bg_estimate estimate(bg_arena *scratch, const bg_metric *reference, const
     bg_method method = BG_METHOD_SINGLE;
     double centre = onto(scale, head->value) - onto(scale, reference->value);
     bg_interval interval = {centre, centre, centre};
-    double even_low = NAN;
+    double even_low = NAN, without_worst = NAN;
 
     if (paired && after.count && before.count == after.count && !head->gaps && !reference->gaps) {
         summary rounds = summarise_rounds(scratch, scale, before, after);
@@ -206,6 +224,8 @@ static bg_estimate estimate(bg_arena *scratch, const bg_metric *reference, const
         interval.low = bound(rounds, !of_mean, -1, risks.low);
         interval.high = bound(rounds, !of_mean, 1, risks.high);
         even_low = bound(rounds, !of_mean, -1, risks.high);
+        if (of_mean && after.count > 1)
+            without_worst = without_worst_round(scratch, scale, before, after);
     } else if (before.count > 1 && after.count > 1) {
         method = BG_METHOD_UNPAIRED;
         interval = of_mean ? welch_interval(summarise_mean(scratch, scale, before),
@@ -225,6 +245,7 @@ static bg_estimate estimate(bg_arena *scratch, const bg_metric *reference, const
         .is_ratio = scale.logarithmic || (reference->value > 0 && !head->higher_is_better),
         .scale = scale.unit,
         .even_low = back_from(scale, fmin(even_low, centre) - below),
+        .without_worst = back_from(scale, without_worst),
     };
 }
 

@@ -25,8 +25,9 @@ typedef struct {
     /* Against a reference of zero or less, 1 + difference / scale stands in for the ratio. */
     bg_ratio cost;
     bool is_ratio;
-    double scale;    /* what a cost of 1 amounts to, in the metric's unit */
-    double even_low; /* the lower bound at the risk of the upper one */
+    double scale;         /* what a cost of 1 amounts to, in the metric's unit */
+    double even_low;      /* the lower bound at the risk of the upper one */
+    double without_worst; /* a paired mean's ratio, less head's worst round; else NaN */
 } bg_estimate;
 
 /* Of the typical sample. Samples that are `paired` were taken in rounds, one of each arm. */

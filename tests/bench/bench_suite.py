@@ -14,9 +14,10 @@ SUITE = f"""
 build: {BUILD}
 benchmarks:
   - name: micro
-    run: ./micro --benchmark_format=json --benchmark_min_time=0.05
+    run: ./micro --benchmark_format=json
     format: gbench
 """
+ROW_SECONDS = 0.1  # This is what benchgate gives a row by default.
 SLOWED = {"Sort/4096", "Hash/512"}
 PROGRAM = """
 #include <algorithm>
@@ -66,7 +67,7 @@ def show(method, seconds, failed, undecided=0):
 def compare(project):
     """The rows that its U test, at its own level and fewest repetitions, finds over 10% slower."""
     project.run("/usr/bin/python3", COMPARE, "-d", "diff.json", "benchmarks", "./base", "./micro",
-                "--benchmark_repetitions=9", timeout=3600)
+                "--benchmark_repetitions=9", f"--benchmark_min_time={ROW_SECONDS}", timeout=3600)
     rows = {row["name"]: row for row in json.loads(project.read("diff.json"))}
     return {name for name, row in rows.items() if row["utest"]
             and row["utest"]["time_pvalue"] < 0.05
@@ -82,7 +83,7 @@ def main():
         project.run("sh", "-c", BUILD + " && mv micro base")
         project.write("micro.cc", PROGRAM.replace("EXTRA", "1"))
 
-        report, seconds = timed(lambda: project.json("check", "--no-explain", code=(0, 1)))
+        report, seconds = timed(lambda: project.json("check", code=(0, 1)))
         results = {name.split("/", 1)[1]: each for name, each in by_name(report).items()}
         show(f"benchgate, {len(results)} rows, with both builds", seconds,
              {name for name, each in results.items() if each["status"] == "fail"},

@@ -17,14 +17,18 @@ static bg_numbers slice(bg_numbers numbers, size_t from, size_t to)
 }
 
 /* The numbers are the risk, the size of the base's sample, the base's, and head's. */
-static void estimate(bg_arena *arena, bg_numbers x, bool paired)
+static void estimate(bg_arena *arena, bg_numbers x, const char *function)
 {
     size_t middle = 2 + (size_t)x.items[1];
     bg_metric base = {.samples = slice(x, 2, middle)},
               head = {.samples = slice(x, middle, x.count)};
     base.value = bg_median(arena, base.samples);
     head.value = bg_median(arena, head.samples);
-    bg_ratio cost = bg_estimate_cost(arena, &base, &head, paired, x.items[0]).cost;
+    bg_risks risks = {x.items[0], x.items[0]};
+    bool paired = !bg_equal(function, "unpaired");
+    bg_ratio cost = bg_equal(function, "mean")
+                        ? bg_estimate_mean_cost(arena, &base, &head, paired, risks).cost
+                        : bg_estimate_cost(arena, &base, &head, paired, risks).cost;
     printf("%.17g %.17g %.17g\n", cost.ratio, cost.low, cost.high);
 }
 
@@ -40,7 +44,7 @@ static void answer(bg_arena *arena, const char *function, bg_numbers x)
     else if (bg_equal(function, "quantile"))
         printf("%.17g\n", bg_quantile(bg_sorted(arena, slice(x, 1, x.count)), n[0]));
     else
-        estimate(arena, x, bg_equal(function, "paired"));
+        estimate(arena, x, function);
 }
 
 int main(void)

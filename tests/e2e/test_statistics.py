@@ -37,33 +37,45 @@ def test_quantiles():
     assert ask("quantile", [(q, *values) for q in shares]) == approx(np.quantile(values, shares))
 
 
-def test_paired_intervals_end_where_wilcoxon_rejects():
+def students_bounds(base, head, risk):
+    """Of the ratio of the means, by the delta method."""
+    error = stats.sem(head / head.mean() - base / base.mean())
+    margin = stats.t.isf(risk, len(base) - 1) * error
+    return head.mean() / base.mean() * np.exp([-margin, margin])
+
+
+def test_paired_intervals_end_where_the_sign_test_rejects():
     rng = np.random.default_rng(2)
     for count in (16, 20, 28, 57, 640):
-        base, head = rng.lognormal(0, 0.2, (2, count))
-        logs = np.log(head / base)
-        centre, low, high = np.log(estimate("paired", base, head, 2e-5))
-        assert centre == approx(np.median((logs[:, None] + logs)[np.triu_indices(count)] / 2))
+        base, head = rng.lognormal(0, 0.02, (2, count))
+        base[0], head[1] = 50 * count, 50 * count  # These leave Student's interval useless.
+        ratios = head / base
+        centre, low, high = estimate("paired", base, head)
+        assert np.log(centre) == approx(np.median(np.log(ratios)))
 
-        def p(shift, side):
-            return stats.wilcoxon(logs - shift, alternative=side, correction=True,
-                                  method="exact" if count <= 30 else "approx").pvalue
-        assert p(low - 1e-10, "greater") <= 2e-5 < p(low + 1e-10, "greater")
-        assert p(high + 1e-10, "less") <= 2e-3 < p(high - 1e-10, "less")
+        def p(beyond):
+            return stats.binom.sf(beyond.sum() - 1, count, 0.5)
+        assert p(ratios > low - 1e-10) <= 0.001 / 2 < p(ratios > low + 1e-10)
+        assert p(ratios < high + 1e-10) <= 0.001 / 2 < p(ratios < high - 1e-10)
 
 
 def test_few_rounds_get_students_interval():
     base, head = np.random.default_rng(3).lognormal(0, 0.05, (2, 5))
-    logs = np.log(head / base)
-    bounds = stats.t.ppf([0.001, 0.998], 4, logs.mean(), stats.sem(logs))
-    assert estimate("paired", base, head)[1:] == approx(np.exp(bounds))
+    assert estimate("paired", base, head)[1:] == approx(students_bounds(base, head, 0.001))
+
+
+def test_the_mean_has_students_interval():
+    base, head = np.random.default_rng(6).lognormal(0, 0.3, (2, 40))
+    centre, *bounds = estimate("mean", base, head)
+    assert centre == approx(head.mean() / base.mean())
+    assert bounds == approx(students_bounds(base, head, 0.001 / 2))
 
 
 def test_unpaired_intervals_end_where_mann_whitney_rejects():
     rng = np.random.default_rng(4)
     for n, m in ((4, 4), (5, 12), (10, 10), (20, 20), (30, 45)):
         base, head = rng.lognormal(0, 0.1, n), rng.lognormal(0.1, 0.1, m)
-        _, low, high = estimate("unpaired", base, head)
+        _, low, high = estimate("unpaired", base, head, 0.025)
         method = "exact" if n * m <= 400 else "asymptotic"
         p = [stats.mannwhitneyu(base * shift, head, method=method).pvalue
              for shift in (low * 0.9999999, low * 1.0000001, high * 0.9999999, high * 1.0000001)]
@@ -72,6 +84,6 @@ def test_unpaired_intervals_end_where_mann_whitney_rejects():
 
 def test_three_samples_a_side_get_welchs_interval():
     base, head = np.random.default_rng(5).lognormal(0, 0.1, (2, 3))
-    for bound in estimate("unpaired", base, head)[1:]:
+    for bound in estimate("unpaired", base, head, 0.025)[1:]:
         test = stats.ttest_ind(np.log(base * bound), np.log(head), equal_var=False)
         assert test.pvalue == approx(0.05, rel=1e-5)

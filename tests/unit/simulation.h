@@ -99,10 +99,11 @@ static inline simulated simulate_once(bg_arena *arena, machine *host, workload w
         *row = (simulated_row){
             {{.name = name}, {.name = name}},
             {&row->arms[0], &row->arms[1], .policy = &policy, .paired = true,
-             .must_fail_twice = !suspects || bg_has_failed_once(suspects, name),
-             .comparisons = work.results},
+             .must_fail_twice = true, .comparisons = work.results},
             {work.time * (i ? 1 : 1 + work.change), work.time},
         };
+        if (suspects)
+            bg_recall_screening(&row->evidence, suspects);
         for (size_t arm = 0; arm < 2; arm++)
             bg_metric_standard_entry(arena, &row->arms[arm], "time");
     }

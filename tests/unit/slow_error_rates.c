@@ -4,109 +4,77 @@
 #include "trials.h"
 #include "util/units.h"
 
-/* Half the benchmarks get time for hundreds of rounds, and half for only about fifteen. */
-static void unchanged_suites_of_fifty_fail_at_most_once_in_a_thousand(void **state)
+enum { RESULTS = 50, SUITES = 1000 / SLOWDOWN };
+
+static const double ROW = 100 * BG_MILLISECOND;
+
+/* In turns the machine's own noise falls on both arms, and each process's luck is what remains. */
+static double (*const lucks[])(machine *) = {scattered, heavy_tailed, two_level, rarely_disturbed};
+
+static void unchanged_suites_of_fifty_commands_fail_at_most_once_in_a_thousand(void **state)
 {
-    enum { SUITES = 1000 / SLOWDOWN, HALF = 25 };
     for (size_t i = 0; i < BG_COUNT(noises); i++) {
         machine host = {.slowdown = noises[i], .random = {i + 1}};
         size_t failed = 0;
         for (size_t suite = 0; suite < SUITES; suite++) {
-            totals quick = trials(*state, &host, HALF, 25 * BG_MILLISECOND, 0, 2 * HALF);
-            totals slow = trials(*state, &host, HALF, 800 * BG_MILLISECOND, 0, 2 * HALF);
-            failed +=
-                quick.verdicts[BG_VERDICT_REGRESSED] + slow.verdicts[BG_VERDICT_REGRESSED] > 0;
+            totals quick = trials(*state, &host, RESULTS / 2, 25 * BG_MILLISECOND, 0, RESULTS);
+            totals slow = trials(*state, &host, RESULTS / 2, 5 * BG_SECOND, 0, RESULTS);
+            failed += quick.failed + slow.failed > 0;
         }
+        print_message("commands, noise %zu: %zu of %d suites fail\n", i, failed, SUITES);
         assert_in_range(failed, 0, 1);
     }
-}
-
-/* Five rounds cannot hold the rate above, since noise can make all five look like a doubling. */
-static void unchanged_slow_commands_fail_under_once_in_two_thousand(void **state)
-{
-    enum { TRIALS = 50000 / SLOWDOWN };
-    for (size_t i = 0; i < BG_COUNT(noises); i++) {
-        machine host = {.slowdown = noises[i], .random = {i + 21}};
-        totals same = trials(*state, &host, TRIALS, 5 * BG_SECOND, 0, 50);
-        assert_in_range(same.verdicts[BG_VERDICT_REGRESSED], 0, TRIALS / 2500);
-        assert_true(same.latest_round < 300 * BG_SECOND); /* ten times max_time */
-    }
-}
-
-/* As the sampler does it: a row that is slower in short slices is judged on longer ones. */
-static bg_verdict judge_row(bg_arena *arena, machine *host, double change, size_t rows)
-{
-    bg_arena *scratch = bg_arena_child(arena);
-    double slice = 5 * BG_MILLISECOND;
-    host->to_be_confirmed = true;
-    simulated row = simulate(scratch, host, (double[]){slice * (1 + change), slice}, rows);
-    host->to_be_confirmed = false;
-    slice *= 6;
-    host->confirming = row.needs_confirming;
-    if (host->confirming)
-        row = simulate(scratch, host, (double[]){slice * (1 + change), slice}, rows);
-    host->confirming = false;
-    bg_arena_free(scratch);
-    return row.result.verdict;
 }
 
 static void unchanged_harnesses_of_fifty_rows_fail_at_most_once_in_a_thousand(void **state)
 {
-    enum { ROWS = 50, SUITES = 1000 / SLOWDOWN };
-    for (size_t i = 0; i < BG_COUNT(noises); i++) {
-        machine host = {.slowdown = noises[i], .random = {i + 41}, .design = BG_IN_SLICES};
-        size_t failed = 0, caught = 0;
-        for (size_t row = 0; row < SUITES * ROWS; row++)
-            failed += judge_row(*state, &host, 0, ROWS) == BG_VERDICT_REGRESSED;
-        for (size_t row = 0; row < 200; row++)
-            caught += judge_row(*state, &host, 0.15, ROWS) == BG_VERDICT_REGRESSED;
-        print_message("slices, noise %zu: %zu false failures, +15%% caught in %zu of 200\n", i,
-                      failed, caught);
-        assert_in_range(failed, 0, 1);
-        assert_in_range(caught, 180, 200);
+    for (size_t i = 0; i < BG_COUNT(lucks); i++) {
+        machine host = {.slowdown = lucks[i], .random = {i + 41}, .in_turns = true};
+        totals same = trials_of(*state, &host, SUITES, (workload){ROW, 0, RESULTS, RESULTS});
+        print_message("rows, luck %zu: %zu of %d suites fail\n", i, same.failed, SUITES);
+        assert_in_range(same.failed, 0, 1);
     }
 }
-
-/* Each process has its own luck in memory, which costs it a few percent. */
-static double scattered(machine *host)
-{
-    return exp(0.03 * normal(host));
-}
-
-static double (*const lucks[])(machine *) = {scattered, heavy_tailed, two_level, rarely_disturbed};
 
 static void unchanged_suites_in_turns_fail_at_most_once_in_a_thousand(void **state)
 {
-    enum { COMMANDS = 10, SUITES = 2000 / SLOWDOWN };
+    enum { COMMANDS = 10 };
     for (size_t i = 0; i < BG_COUNT(lucks); i++) {
-        machine host = {.slowdown = lucks[i], .random = {i + 51}, .design = BG_IN_TURNS};
-        totals same = trials(*state, &host, SUITES * COMMANDS, 2 * BG_SECOND, 0, COMMANDS);
-        assert_in_range(same.verdicts[BG_VERDICT_REGRESSED], 0, 2);
+        machine host = {.slowdown = lucks[i], .random = {i + 51}, .in_turns = true};
+        totals same = trials(*state, &host, (size_t)SUITES * COMMANDS, 2 * BG_SECOND, 0, COMMANDS);
+        assert_in_range(same.failed, 0, 1);
     }
 }
 
-/* The worst luck leaves a third inconclusive. Telling that from 35% takes this many trials. */
-static void fifteen_percent_slower_in_turns_is_caught(void **state)
+static void assert_caught(bg_arena *arena, machine host, workload work, size_t percent)
 {
-    enum { TRIALS = 2000 };
-    for (size_t i = 0; i < BG_COUNT(lucks); i++) {
-        machine host = {.slowdown = lucks[i], .random = {i + 61}, .design = BG_IN_TURNS};
-        totals slower = trials(*state, &host, TRIALS, 2 * BG_SECOND, 0.15, 1);
-        size_t caught = slower.verdicts[BG_VERDICT_REGRESSED];
-        print_message("turns, luck %zu: +15%% caught in %zu of %d\n", i, caught, TRIALS);
-        assert_in_range(caught, lucks[i] == scattered ? 1950 : 1300, TRIALS);
-        assert_in_range(slower.verdicts[BG_VERDICT_UNCHANGED], 0, TRIALS / 20);
+    enum { TRIALS = 1000 };
+    totals slower = trials_of(arena, &host, TRIALS, work);
+    size_t caught = slower.verdicts[BG_VERDICT_REGRESSED];
+    print_message("+15%% of %g ms, %s: caught in %zu of %d, and passed in %zu\n",
+                  work.time / BG_MILLISECOND, host.in_turns ? "in turns" : "one after the other",
+                  caught, TRIALS, slower.verdicts[BG_VERDICT_UNCHANGED]);
+    assert_in_range(caught, TRIALS * percent / 100, TRIALS);
+}
+
+static void fifteen_percent_slower_is_caught(void **state)
+{
+    for (size_t i = 0; i < BG_COUNT(noises); i++) {
+        machine apart = {.slowdown = noises[i], .random = {i + 61}};
+        machine together = {.slowdown = lucks[i], .random = {i + 71}, .in_turns = true};
+        assert_caught(*state, apart, (workload){25 * BG_MILLISECOND, 0.15, 0, RESULTS}, 98);
+        assert_caught(*state, together, (workload){2 * BG_SECOND, 0.15, 0, 1}, 98);
+        assert_caught(*state, together, (workload){ROW, 0.15, 1, RESULTS}, 98);
     }
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        UNIT(unchanged_suites_of_fifty_fail_at_most_once_in_a_thousand),
-        UNIT(unchanged_slow_commands_fail_under_once_in_two_thousand),
+        UNIT(unchanged_suites_of_fifty_commands_fail_at_most_once_in_a_thousand),
         UNIT(unchanged_harnesses_of_fifty_rows_fail_at_most_once_in_a_thousand),
         UNIT(unchanged_suites_in_turns_fail_at_most_once_in_a_thousand),
-        UNIT(fifteen_percent_slower_in_turns_is_caught),
+        UNIT(fifteen_percent_slower_is_caught),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -29,7 +29,6 @@ static void a_slow_command_made_twice_as_slow_fails_in_five_rounds(void **state)
     assert_int_equal(doubled.most_rounds, 5);
 }
 
-/* The default max_time allows these only eight rounds. */
 static void an_outlier_does_not_hide_a_slow_commands_regression(void **state)
 {
     machine host = {.slowdown = rarely_disturbed, .random = {6}};
@@ -46,35 +45,57 @@ static void a_one_second_command_twelve_percent_slower_is_caught(void **state)
         size_t caught =
             trials(*state, &host, 200, BG_SECOND, 0.12, 1).verdicts[BG_VERDICT_REGRESSED];
         print_message("+12%% on a 1 s command, noise %zu: %zu of 200 caught\n", i, caught);
-        /* Ten times max_time holds about 100 rounds, which in the worst noise leave +12% in the
-         * band. */
-        assert_in_range(caught, 140, 200);
+        assert_in_range(caught, 180, 200);
     }
 }
 
-static bool stops(bg_effort effort, bg_part_state part, bg_certainty certainty)
+static void the_looks_share_each_risk(void **state)
 {
-    bg_record_look(effort, &part, part.elapsed, certainty);
+    (void)state;
+    bg_effort effort = bg_effort_in_turns(bg_effort_in_full((bg_effort){0}, true), true);
+    bg_progress_made all = {0, INFINITY};
+    bg_part_state part = {0};
+    bg_risks spent = {0, 0};
+    while (!part.done) {
+        part.rounds++;
+        if (!bg_should_look(effort, &part, all))
+            continue;
+        bg_risks risks = bg_risks_of_look(0.001, part.rounds);
+        spent = (bg_risks){spent.low + risks.low, spent.high + risks.high};
+        bg_record_look(effort, &part, all, BG_OPEN);
+    }
+    assert_int_equal(part.rounds, effort.max_runs);
+    assert_true(spent.low > 0.0009 && spent.low <= 0.001);
+    assert_true(spent.high > 0.09 && spent.high <= 0.1);
+}
+
+/* The benchmark has only this part, and first failed firmly at `failed_at`. */
+static bool stops(bg_effort effort, size_t rounds, double elapsed, double failed_at,
+                  bg_certainty certainty)
+{
+    bg_part_state part = {.rounds = rounds, .elapsed = elapsed * BG_SECOND};
+    bg_record_look(effort, &part, (bg_progress_made){part.elapsed, failed_at * BG_SECOND},
+                   certainty);
     return part.done;
 }
 
-static void only_suspicion_earns_overtime_and_that_ends(void **state)
+static void max_time_ends_all_but_a_failure_that_could_be_luck(void **state)
 {
     (void)state;
-    bg_effort effort = bg_effort_in_full((bg_effort){.max_time = BG_SECOND}, true);
-    bg_part_state late = {.rounds = 14, .elapsed = 9 * BG_SECOND}, suspected = late;
-    suspected.suspected = true;
-    assert_true(stops(effort, (bg_part_state){.rounds = 14, .elapsed = BG_SECOND}, BG_OPEN));
-    assert_false(stops(effort, late, BG_SUSPECT));
-    assert_false(stops(effort, suspected, BG_OPEN)); /* a dip under the line settles nothing */
-    assert_true(stops(effort, suspected, BG_PASSING));
-    suspected.rounds = 15;
-    assert_false(bg_should_look(effort, &suspected, suspected.elapsed));
-    assert_true(
-        stops(effort, (bg_part_state){.rounds = 14, .elapsed = 10 * BG_SECOND}, BG_SUSPECT));
-    assert_true(stops(effort, (bg_part_state){.rounds = 160, .elapsed = BG_SECOND}, BG_SUSPECT));
-    assert_false(
-        stops(effort, (bg_part_state){.rounds = 7, .elapsed = 100 * BG_SECOND}, BG_PREMATURE));
+    bg_effort effort = bg_effort_in_full((bg_effort){.max_time = 100 * BG_SECOND}, true);
+    assert_false(stops(effort, 14, 99, INFINITY, BG_OPEN));
+    assert_true(stops(effort, 14, 100, INFINITY, BG_OPEN));
+    assert_false(stops(effort, 3, 1000, INFINITY, BG_PREMATURE));
+}
+
+static void rounds_that_cannot_change_the_exit_code_end_soon(void **state)
+{
+    (void)state;
+    bg_effort effort = bg_effort_in_full((bg_effort){0}, true);
+    assert_false(stops(effort, 14, 14, INFINITY, BG_PASSING));
+    assert_true(stops(effort, 14, 16, INFINITY, BG_PASSING));
+    assert_false(stops(effort, 14, 120, 100, BG_OPEN));
+    assert_true(stops(effort, 14, 130, 100, BG_OPEN));
 }
 
 static void min_runs_outranks_max_time(void **state)
@@ -82,10 +103,11 @@ static void min_runs_outranks_max_time(void **state)
     (void)state;
     bg_effort effort = bg_effort_in_full((bg_effort){.min_runs = 1000, .max_time = 1}, true);
     bg_part_state part = {.rounds = 999, .elapsed = BG_SECOND};
-    assert_false(bg_should_look(effort, &part, part.elapsed));
+    bg_progress_made all = {BG_SECOND, INFINITY};
+    assert_false(bg_should_look(effort, &part, all));
     part.rounds++;
-    assert_true(bg_should_look(effort, &part, part.elapsed));
-    assert_true(stops(effort, part, BG_OPEN));
+    assert_true(bg_should_look(effort, &part, all));
+    assert_true(stops(effort, part.rounds, 1, INFINITY, BG_OPEN));
 }
 
 int main(void)
@@ -95,7 +117,9 @@ int main(void)
         UNIT(a_slow_command_made_twice_as_slow_fails_in_five_rounds),
         UNIT(an_outlier_does_not_hide_a_slow_commands_regression),
         UNIT(a_one_second_command_twelve_percent_slower_is_caught),
-        UNIT(only_suspicion_earns_overtime_and_that_ends),
+        UNIT(the_looks_share_each_risk),
+        UNIT(max_time_ends_all_but_a_failure_that_could_be_luck),
+        UNIT(rounds_that_cannot_change_the_exit_code_end_soon),
         UNIT(min_runs_outranks_max_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

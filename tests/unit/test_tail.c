@@ -1,9 +1,7 @@
 /* A slowdown in some runs only must be seen, and noise that has outliers of its own must not. */
 #include "unit.h"
 
-#include <string.h>
-
-#include "noises.h"
+#include "trials.h"
 #include "util/units.h"
 
 static const double TIME = 25 * BG_MILLISECOND;
@@ -26,30 +24,6 @@ static double short_bursts(machine *host)
     return (1 + 3 * host->state) * exp(0.1 * normal(host));
 }
 
-static bool blames_tail(const bg_result *result)
-{
-    const char *reason = result->findings.items[0].reason;
-    return reason && strstr(reason, "rounds head was");
-}
-
-typedef struct {
-    size_t passed, tails, rounds;
-} totals;
-
-static totals trials(bg_arena *arena, machine *host, size_t count, double change, size_t benchmarks)
-{
-    totals all = {0};
-    for (size_t i = 0; i < count; i++) {
-        bg_arena *scratch = bg_arena_child(arena);
-        simulated one = simulate(scratch, host, (double[]){TIME * (1 + change), TIME}, benchmarks);
-        all.passed += one.result.status == BG_STATUS_PASS;
-        all.tails += blames_tail(&one.result);
-        all.rounds += one.rounds;
-        bg_arena_free(scratch);
-    }
-    return all;
-}
-
 /* In ten rounds, one check in nine meets no slow run at all. */
 static void one_run_in_five_at_three_times_is_seen_in_four_checks_of_five(void **state)
 {
@@ -57,10 +31,9 @@ static void one_run_in_five_at_three_times_is_seen_in_four_checks_of_five(void *
     double (*const kinds[])(machine *) = {quiet, drifting, bursty, heavy_tailed, short_bursts};
     for (size_t i = 0; i < BG_COUNT(kinds); i++) {
         machine host = {.slowdown = kinds[i], .random = {i + 1}, .tail_share = 0.2, .tail_cost = 3};
-        totals slow = trials(*state, &host, TRIALS, 0, i % 2 ? 50 : 1);
-        print_message("a slow tail, noise %zu: seen in %zu of %d\n", i, TRIALS - slow.passed,
-                      TRIALS);
-        assert_in_range(slow.passed, 0, TRIALS / 5);
+        totals slow = trials(*state, &host, TRIALS, TIME, 0, i % 2 ? 50 : 1);
+        print_message("a slow tail, noise %zu: fails in %zu of %d\n", i, slow.failed, TRIALS);
+        assert_in_range(slow.verdicts[BG_VERDICT_UNCHANGED], 0, TRIALS / 5);
     }
 }
 
@@ -71,9 +44,9 @@ static void outliers_in_both_arms_are_taken_for_a_tail_at_most_once_in_a_thousan
                                           two_level, rarely_disturbed, heavy_tailed};
     for (size_t i = 0; i < BG_COUNT(kinds); i++) {
         machine host = {.slowdown = kinds[i], .random = {i + 11}};
-        totals same = trials(*state, &host, TRIALS, 0, 1);
-        print_message("no tail, noise %zu: %zu false warnings in %d\n", i, same.tails, TRIALS);
-        assert_in_range(same.tails, 0, 2);
+        totals same = trials(*state, &host, TRIALS, TIME, 0, 1);
+        print_message("no tail, noise %zu: %zu failures in %d\n", i, same.failed, TRIALS);
+        assert_in_range(same.failed, 0, 2);
     }
 }
 
@@ -81,13 +54,13 @@ static void outliers_in_both_arms_are_taken_for_a_tail_at_most_once_in_a_thousan
 static void a_small_shift_is_no_tail(void **state)
 {
     machine host = {.slowdown = two_level, .random = {21}};
-    assert_int_equal(trials(*state, &host, 200, 0.03, 1).tails, 0);
+    assert_int_equal(trials(*state, &host, 200, TIME, 0.03, 1).failed, 0);
 }
 
 static void a_quiet_machine_takes_no_further_round(void **state)
 {
     machine host = {.slowdown = quiet, .random = {22}};
-    assert_in_range(trials(*state, &host, 200, 0, 1).rounds, 0, 200 * BG_ENOUGH_ROUNDS + 20);
+    assert_in_range(trials(*state, &host, 200, TIME, 0, 1).rounds, 0, 200 * 10 + 20);
 }
 
 int main(void)

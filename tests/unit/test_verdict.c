@@ -1,60 +1,7 @@
 #include "unit.h"
 
-#include "judge/verdict.h"
+#include "figures.h"
 #include "util/units.h"
-
-enum { ROUNDS = 20 };
-
-/* Samples that swing by `noise` around `value`, in a pattern that differs with `phase`. */
-static bg_measurement *add(bg_arena *arena, bg_measurement *to, const char *name, double value,
-                           double noise, double phase)
-{
-    const bg_metric_kind *kind = bg_standard_metric(name);
-    bg_metric *metric =
-        bg_metric_entry(arena, to, name, kind ? kind->unit : "", kind && kind->higher_is_better);
-    metric->value = value;
-    for (int i = 0; i < ROUNDS; i++)
-        BG_PUSH(arena, &metric->samples, value * (1 + noise * sin(phase * i)));
-    return to;
-}
-
-static bg_measurement *figure(bg_arena *arena, const char *name, double value)
-{
-    bg_measurement *measurement = BG_NEW(arena, bg_measurement, 1);
-    measurement->name = "work";
-    return add(arena, measurement, name, value, 0, 0);
-}
-
-static bg_measurement *timed(bg_arena *arena, double time)
-{
-    return figure(arena, "time", time);
-}
-
-static bg_measurement *with(bg_arena *arena, const char *name, double value)
-{
-    return add(arena, timed(arena, 100), name, value, 0, 0);
-}
-
-static bg_measurement *noisy(bg_arena *arena, double time, double noise, double phase)
-{
-    bg_measurement *measurement = BG_NEW(arena, bg_measurement, 1);
-    measurement->name = "work";
-    return add(arena, measurement, "time", time, noise, phase);
-}
-
-static bg_result judged(bg_arena *arena, bg_evidence evidence)
-{
-    bg_policy policy = bg_policy_default();
-    evidence.policy = evidence.policy ? evidence.policy : &policy;
-    evidence.design = BG_IN_STEP;
-    evidence.seconds = 10;
-    bg_result result;
-    bg_judge(&result, arena, &evidence);
-    return result;
-}
-
-#define assert_verdict(wanted, ...) \
-    assert_string_equal(bg_verdict_name(judged(a, (bg_evidence){__VA_ARGS__}).verdict), wanted)
 
 static void time_has_three_lines_and_none_is_crossed_by_touching(void **state)
 {
@@ -230,12 +177,47 @@ static void noise_does_not_widen_an_acceptance(void **state)
     assert_near(acceptance.allowances.items[1].ratio, 1.2 * change.ratio, 0.001);
 }
 
+/* Each call takes `time`, but for the rare ones that raise each round's mean. */
+static bg_measurement *with_mean(bg_arena *arena, double time, double mean)
+{
+    bg_measurement *measurement = timed(arena, time);
+    for (int i = 0; i < ROUNDS; i++)
+        BG_PUSH(arena, &measurement->metrics.items->means, mean);
+    return measurement;
+}
+
+static void the_mean_is_gated_as_well_as_the_median(void **state)
+{
+    bg_arena *a = *state;
+    bg_measurement *base = with_mean(a, 100, 120);
+    assert_verdict("unchanged", .base = base, .head = with_mean(a, 100, 125));
+    assert_verdict("regressed", .base = base, .head = with_mean(a, 115, 120));
+
+    bg_result result = judged(a, (bg_evidence){.base = base, .head = with_mean(a, 100, 180)});
+    assert_int_equal(result.verdict, BG_VERDICT_REGRESSED);
+    assert_near(result.findings.items->change.ratio, 1.5, 1e-9);
+    assert_contains(result.findings.items->reason, "the mean is +50.0%");
+}
+
+static void one_slow_run_holds_up_a_verdict_only_for_a_while(void **state)
+{
+    bg_arena *a = *state;
+    bg_measurement *base = timed(a, 100), *head = timed(a, 100);
+    head->metrics.items->samples.items[0] = 900;
+    assert_verdict("unchanged", .base = base, .head = head);
+    head->metrics.items->samples.items[15] = 900;
+    assert_verdict("inconclusive", .base = base, .head = head);
+    base->metrics.items->samples.count = head->metrics.items->samples.count = 10;
+    assert_verdict("inconclusive", .base = base, .head = head);
+}
+
 static void an_interval_is_what_the_samples_show(void **state)
 {
     bg_arena *a = *state;
     bg_measurement *base = timed(a, 100), *head = timed(a, 300);
-    base->metrics.items->samples.count = 5;
-    head->metrics.items->samples = (bg_numbers){(double[]){300, 900, 180, 310, 290}, 5, 0};
+    base->metrics.items->samples.count = head->metrics.items->samples.count = 14;
+    head->metrics.items->samples.items[0] = 9000;
+    head->metrics.items->samples.items[1] = 180;
     bg_result result = judged(a, (bg_evidence){.base = base, .head = head});
     assert_int_equal(result.verdict, BG_VERDICT_REGRESSED);
     assert_near(result.findings.items->change.low, 1.8, 1e-9);
@@ -245,7 +227,7 @@ static void an_interval_is_what_the_samples_show(void **state)
     head = timed(a, 100);
     head->metrics.items->samples = (bg_numbers){(double[]){100 / 1.01, 100, 101}, 3, 0};
     bg_judge(&result, a,
-             &(bg_evidence){.base = base, .head = head, .policy = &policy, .design = BG_IN_TURNS});
+             &(bg_evidence){.base = base, .head = head, .policy = &policy, .paired = true});
     assert_int_equal(result.verdict, BG_VERDICT_UNCHANGED);
     assert_near(result.findings.items->change.low * result.findings.items->change.high, 1, 1e-6);
 }
@@ -362,31 +344,6 @@ static void a_change_cannot_loosen_its_policy(void **state)
     assert_false(policy.advisory_all);
 }
 
-static void layout_needs_the_slowdown_to_vanish(void **state)
-{
-    bg_arena *a = *state;
-    static const struct {
-        double before, noise_before, after, noise_after;
-        const char *verdict;
-    } cases[] = {
-        {130, 0, 100, 0, "layout"},        {130, 0, 115, 0, "regressed"},
-        {130, 0, 100, 0.25, "layout"},     /* noisy, but +30% is ruled out */
-        {112, 0, 100, 0.5, "regressed"},   /* too noisy to rule +12% out */
-        {130, 0, 109, 0.2, "regressed"},   /* it may still be over the line */
-        {109, 0.2, 100, 0, "layout"},      /* it was undecided */
-        {101, 0.4, 100, 0, "inconclusive"} /* it never looked slower */
-    };
-    for (size_t i = 0; i < BG_COUNT(cases); i++) {
-        bg_evidence first = {.base = timed(a, 100),
-                             .head = noisy(a, cases[i].before, cases[i].noise_before, 1)};
-        bg_evidence again = {.base = timed(a, 100),
-                             .head = noisy(a, cases[i].after, cases[i].noise_after, 1)};
-        bg_result result = judged(a, first), realigned = judged(a, again);
-        bg_judge_layout(&result, &realigned, "it moved");
-        assert_string_equal(bg_verdict_name(result.verdict), cases[i].verdict);
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -400,6 +357,8 @@ int main(void)
         UNIT(a_leak_is_blamed_on_the_change_that_brings_it),
         UNIT(an_acceptance_holds_up_to_its_bound_times_the_threshold),
         UNIT(noise_does_not_widen_an_acceptance),
+        UNIT(the_mean_is_gated_as_well_as_the_median),
+        UNIT(one_slow_run_holds_up_a_verdict_only_for_a_while),
         UNIT(an_interval_is_what_the_samples_show),
         UNIT(small_steps_cannot_add_up_unseen),
         UNIT(a_benchmark_that_stops_working_is_no_improvement),
@@ -407,7 +366,6 @@ int main(void)
         UNIT(what_the_base_gated_stays_gated),
         UNIT(a_harnesss_own_rss_is_no_comparison),
         UNIT(some_failures_only_warn),
-        UNIT(layout_needs_the_slowdown_to_vanish),
         UNIT(failures_to_run_are_never_passes),
         UNIT(a_change_cannot_loosen_its_policy),
     };
