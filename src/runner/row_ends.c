@@ -15,22 +15,24 @@ void bg_row_ends_open(bg_row_ends *out, bg_arena *arena, const char *pattern)
 
 void bg_row_ends_read(bg_row_ends *ends, bool stream, const char *bytes, size_t size)
 {
-    enum { HALF = sizeof ends->lines->text / 2 };
-    char *line = ends->lines[stream].text;
-    size_t *used = &ends->lines[stream].size;
+    enum { HALF = sizeof ends->since_end->text / 2 };
+    char *text = ends->since_end[stream].text;
+    size_t *used = &ends->since_end[stream].size, *line = &ends->since_end[stream].line;
     for (const char *at = bytes; ends->arena && at < bytes + size; at++) {
-        if (*at == '\n' || *at == '\r') {
-            line[*used] = '\0';
-            if (*used && regexec(&ends->pattern, line, 0, NULL, 0) == 0)
-                BG_PUSH(ends->arena, &ends->seen,
-                        (bg_row_end_seen){bg_copy(ends->arena, line), bg_now()});
-            *used = 0;
+        bool ends_line = *at == '\n' || *at == '\r';
+        text[*used] = '\0';
+        if (ends_line && *used > *line && regexec(&ends->pattern, text + *line, 0, NULL, 0) == 0) {
+            BG_PUSH(ends->arena, &ends->seen,
+                    (bg_row_end_seen){bg_copy(ends->arena, text), bg_now()});
+            *used = *line = 0;
             continue;
         }
-        line[(*used)++] = *at;
+        text[(*used)++] = *at;
+        *line = ends_line ? *used : *line;
         if (*used == 2 * (size_t)HALF) {
-            memmove(line, line + HALF, HALF);
+            memmove(text, text + HALF, HALF);
             *used = HALF;
+            *line = *line > HALF ? *line - HALF : 0;
         }
     }
 }
@@ -47,10 +49,10 @@ static bool continues_name(char character)
     return character && (isalnum((unsigned char)character) || strchr("_/-[", character));
 }
 
-static bool mentions(const char *line, const char *name)
+static bool mentions(const char *text, const char *name)
 {
-    for (const char *at = line; (at = strstr(at, name)); at++)
-        if ((at == line || !continues_name(at[-1])) && !continues_name(at[strlen(name)]))
+    for (const char *at = text; (at = strstr(at, name)); at++)
+        if ((at == text || !continues_name(at[-1])) && !continues_name(at[strlen(name)]))
             return true;
     return false;
 }
@@ -66,7 +68,7 @@ static bool find_by_name(bg_row_span *spans, bg_arena *arena, const bg_run *repo
         for (const char *inner; (inner = strstr(name, " > "));)
             name = inner + strlen(" > ");
         size_t at = first_free;
-        while (at < seen.count && (taken[at] || !mentions(seen.items[at].line, name)))
+        while (at < seen.count && (taken[at] || !mentions(seen.items[at].text, name)))
             at++;
         if (at == seen.count)
             return false;

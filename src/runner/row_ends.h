@@ -8,8 +8,8 @@
 #include "model/run.h"
 
 typedef struct {
-    const char *line;
-    int64_t time; /* at which it was read, by bg_now() */
+    const char *text; /* the line, and some of those since the last end, which may name the row */
+    int64_t time;     /* at which it was read, by bg_now() */
 } bg_row_end_seen;
 typedef BG_LIST(bg_row_end_seen) bg_row_ends_seen;
 
@@ -18,9 +18,9 @@ typedef struct {
     bg_arena *arena;
     regex_t pattern;
     struct {
-        char text[512]; /* the end of a longer one */
-        size_t size;
-    } lines[2]; /* that are unfinished, on either stream */
+        char text[1024];   /* the end of a longer one */
+        size_t size, line; /* and where its unfinished line starts */
+    } since_end[2];        /* what either stream has had since its last end */
     bg_row_ends_seen seen;
 } bg_row_ends;
 
