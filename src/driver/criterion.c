@@ -98,11 +98,13 @@ int bg_open_criterion(bg_harness *out, const bg_driver_request *request, bg_rust
                       bg_error *err)
 {
     bg_arena *arena = request->arena;
-    if (!out->obstacle && programs.items->program.call.output &&
-        !reads_whole_folder(request, &programs.items->program.call))
+    bool reads_folder = !out->obstacle && programs.items->program.call.output;
+    if (reads_folder && !reads_whole_folder(request, &programs.items->program.call))
         out->obstacle = "`output` is not Criterion's whole folder; name target/criterion, and "
                         "pick benchmarks with a filter in `run`";
-    BG_EACH(const bg_rust_program, each, programs) {
+    for (size_t i = 0; i < programs.count; i++) {
+        /* In a shared folder the last namesake replaces the others, so it gets the plain name. */
+        const bg_rust_program *each = &programs.items[reads_folder ? programs.count - 1 - i : i];
         if (out->obstacle || each->harness != BG_RUST_CRITERION)
             continue;
         bg_call call = with_own_folder(request, each->program.call);
