@@ -17,6 +17,7 @@ text = "<Catch2TestRun>\n"
 for test, rows in script.items():
     if test in names or given.filter == "[!benchmark]":
         text += f"<TestCase name={quoteattr(test)}>\n" + "".join(
-            f'<BenchmarkResults name={quoteattr(name)} iterations="10"><mean value="{time}"/>'
-            "</BenchmarkResults>\n" for name, time in rows) + "</TestCase>\n"
+            f'<BenchmarkResults name={quoteattr(name)} iterations="10">'
+            f'<mean value="{time}"/></BenchmarkResults>\n' for name, time in rows
+        ) + "</TestCase>\n"
 print(text + "</Catch2TestRun>", file=open(given.o, "w") if given.o else sys.stdout)

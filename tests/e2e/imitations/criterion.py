@@ -1,11 +1,11 @@
-"""This executable is a Criterion.rs benchmark. Its script has pairs of a name and a time."""
+"""This executable is a Criterion.rs benchmark. Its script has each row's name, time and any MiB."""
 import json
 import os
 import pathlib
 import re
 import sys
 
-from imitation import parser_of, start
+from imitation import end_row, parser_of, start
 
 script = start()
 parser = parser_of("--warm-up-time --measurement-time --sample-size --nresamples --save-baseline "
@@ -22,7 +22,7 @@ if "CRITERION_HOME" in os.environ and not given.list and home.exists():
     sys.exit("the folder has an earlier run's results")
 
 titles = []
-for name, time in script["rows"]:
+for name, time, *memory in script["rows"]:
     title = name if len(name) <= 100 else name[:100] + "..."
     titles.append(title)
     title += f" #{titles.count(title)}" if titles.count(title) > 1 else ""
@@ -31,11 +31,13 @@ for name, time in script["rows"]:
     if given.list:
         print(f"{title}: {'bench' if is_old else 'benchmark'}")
         continue
-    folder = home / re.sub(r"\W", "_", name) / "new"
+    folder = home / re.sub(r"\W", "_", title) / "new"
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "benchmark.json").write_text(json.dumps({"full_id": name}))
     (folder / "sample.json").write_text(json.dumps({"iters": [1, 2], "times": [time, 2 * time]}))
     if given.output_format == "bencher":
         print(f"test {title} ... bench: {time} ns/iter (+/- 0)")
     else:
-        print(f"{title}   time:   [{time} ns {time} ns {time} ns]")
+        heading = f"{title}\n{'':24}" if len(title) > 23 else f"{title:24}"
+        is_brief = given.measurement_time == "0.001"
+        end_row(f"{heading}time:   [{time} ns {time} ns {time} ns]", *([] if is_brief else memory))

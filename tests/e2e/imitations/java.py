@@ -7,15 +7,12 @@ import sys
 from imitation import parser_of, start
 
 script = start()
-parser = parser_of("-f -wf -foe -rf -rff -i -r -wi -w -bm -wm", "-l", repeated="-p -e")
+parser = parser_of("-f -wf -foe -rf -rff -i -r -wi -w -bm -wm", repeated="-p -e")
 parser.add_argument("patterns", nargs="*")
 given = parser.parse_intermixed_args(sys.argv[sys.argv.index("-jar") + 2:])
 chosen = {name: each for name, each in script.items()
           if any(re.search(pattern, name) for pattern in given.patterns or [""])
           and not any(re.search(pattern, name) for pattern in given.e)}
-if given.l:
-    print("Benchmarks: ", *chosen, sep="\n")
-    sys.exit()
 
 overrides: dict = {}
 for key, values in (each.split("=", 1) for each in given.p):

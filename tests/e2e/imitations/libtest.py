@@ -2,7 +2,7 @@
 from imitation import parser_of, start
 
 script = start()
-parser = parser_of("", "--bench --list --exact --ignored", repeated="--skip")
+parser = parser_of("", "--bench --exact", repeated="--skip")
 parser.add_argument("filters", nargs="*")
 given = parser.parse_intermixed_args()
 
@@ -12,13 +12,5 @@ def matches(name, patterns):
 
 
 for name, time in script["rows"]:
-    is_ignored = time is None
-    if (given.filters and not matches(name, given.filters)) or matches(name, given.skip) or \
-            (given.ignored and not is_ignored):
-        continue
-    if given.list:
-        print(f"{name}: benchmark")
-    else:
-        print(f"test {name} ...", "ignored" if is_ignored else f"bench: {time} ns/iter (+/- 0)")
-if given.list:
-    print("a_test: test")
+    if (not given.filters or matches(name, given.filters)) and not matches(name, given.skip):
+        print(f"test {name} ...", f"bench: {time} ns/iter (+/- 0)" if time else "ignored")
