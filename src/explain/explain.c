@@ -17,6 +17,8 @@ static const double IN_DEPTH = 60 * BG_SECOND;
 /* Samples an arm. With 600, a tenth of the time stands out; with 12,000, a fortieth. */
 enum { TOO_FEW_SAMPLES = 200, FEWEST_SAMPLES = 600, SAMPLES_IN_DEPTH = 4000, MOST_SAMPLES = 12000 };
 enum { MOST_MEMORY_ROUNDS = 5, MOST_IN_DEPTH = 5 };
+/* A run with fewer samples, which take about 10 ms, is mostly the starting of its processes. */
+enum { SAMPLES_OF_START = 20 };
 
 typedef struct {
     bg_explainer *explainer;
@@ -63,6 +65,14 @@ static bool has_enough(const examination *x, const bg_collection *collection, co
     return is_explained || lead->result->status != BG_STATUS_FAIL;
 }
 
+/* Such a harness reports work that was done elsewhere, and its own functions would be blamed. */
+static bool only_starts(const examination *x, const bg_collection *collection)
+{
+    const bg_benchmark *benchmark = x->comparison->arms[BG_HEAD].benchmark;
+    return collection->cost == BG_COST_TIME && benchmark->format && !benchmark->service.text &&
+           collection->samples < SAMPLES_OF_START * collection->rounds;
+}
+
 /* It takes one round whatever the time, and others while they fit. Looks grow rarer. */
 static int collect(bg_collection *collection, examination *x, const bg_target *lead, double time,
                    bg_error *err)
@@ -71,6 +81,10 @@ static int collect(bg_collection *collection, examination *x, const bg_target *l
     for (size_t next_look = 1; !collection->failure;) {
         if (bg_collect_round(collection, &x->collector, err) < 0)
             return -1;
+        if (only_starts(x, collection))
+            *collection = (bg_collection){
+                .failure =
+                    "its run is too short; have it do the work that it reports, for over 10 ms"};
         double rounds = (double)collection->rounds;
         if (collection->failure || bg_since(started) * (rounds + 1) / rounds > time)
             break;

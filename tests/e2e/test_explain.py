@@ -139,6 +139,28 @@ def test_a_stage_has_only_its_own_functions(repo):
         "save", "load", "save"]
 
 
+TEXT = "format: text, figures: [{match: (.*) took (.*), unit: ms}]"
+
+
+@pytest.mark.slow
+def test_a_row_of_any_harness_has_only_its_own_functions(repo):
+    start(repo, """
+        APART void load(void) { SPIN(20000000 + 60000000 * CHANGE); }
+        APART void save(void) { SPIN(20000000 + 60000000 * CHANGE); }
+        #define ROW(name) name(), printf(#name " took %d\\n", 20 + 60 * CHANGE), fflush(stdout)
+        int main(void) { ROW(load); ROW(save); SPIN(20000000); }
+        """, run=f"run: ./program, {TEXT}")
+    report = repo.json("check", code=1)
+    assert [first(report, f"it/{row}")["name"] for row in ("load", "save")] == ["load", "save"]
+
+
+def test_a_harness_that_only_prints_its_figures_is_not_blamed_for_them(repo):
+    start(repo, 'int main(void) { printf("row took %d\\n", 20 + 60 * CHANGE); }',
+          run=f"run: ./program, {TEXT}")
+    profile = by_name(repo.json("check", code=1))["it/row"]["profile"]
+    assert "too short" in profile["note"] and not profile["functions"]
+
+
 LIBRARY = """
 #include <benchgate/bench.h>
 APART void set_up(void) { SPIN(1000000 + 30000000 * CHANGE); for (int i = 0; i < 99 * CHANGE; i++)
