@@ -3,14 +3,17 @@
  * stopped, so a wait that ends after a stop is taken up again for the time that it still lacks.
  */
 #include <errno.h>
+#include <limits.h>
 #include <linux/futex.h>
 #include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdarg.h>
+#include <string.h>
 #include <sys/epoll.h>
 #include <sys/select.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
 #include <threads.h>
 #include <unistd.h>
 
@@ -35,6 +38,14 @@ static struct timespec timespec_of(int64_t ns)
 static int64_t ns_of(const struct timespec *time)
 {
     return (int64_t)time->tv_sec * BG_NS_PER_SECOND + time->tv_nsec;
+}
+
+/* Returns whether there is any. */
+static bool find_time_left(struct timespec *left, int64_t end)
+{
+    int64_t rest = end - bg_now();
+    *left = timespec_of(rest > 0 ? rest : 0);
+    return rest > 0;
 }
 
 /* A time on the program's clock, as the kernel's clock had it at the latest call of shift(). */
@@ -125,6 +136,8 @@ WAIT_UNTIL(pthread_rwlock_clockwrlock, (pthread_rwlock_t *l, clockid_t clock, mo
            (l, clock, shift(&end)), result == ETIMEDOUT)
 WAIT_UNTIL(pthread_timedjoin_np, (pthread_t t, void **value, moment time), (t, value, shift(&end)),
            result == ETIMEDOUT)
+WAIT_UNTIL(pthread_clockjoin_np, (pthread_t t, void **value, clockid_t clock, moment time),
+           (t, value, clock, shift(&end)), result == ETIMEDOUT)
 WAIT_UNTIL(mtx_timedlock, (mtx_t *m, moment time), (m, shift(&end)), result == thrd_timedout)
 
 WAIT_FOR_EVENTS(poll, (struct pollfd *fds, nfds_t count, int timeout), (fds, count, left))
@@ -146,10 +159,8 @@ int clock_nanosleep(clockid_t clock, int flags, moment time, struct timespec *le
     do
         result = next(clock, TIMER_ABSTIME, shift(&end), NULL);
     while (result == 0 && has_moved(&end));
-    if (result == EINTR && is_relative && left) {
-        int64_t rest = ns_of(&until) - bg_now();
-        *left = timespec_of(rest > 0 ? rest : 0);
-    }
+    if (result == EINTR && is_relative && left)
+        find_time_left(left, ns_of(&until));
     return result;
 }
 
@@ -158,6 +169,12 @@ int nanosleep(moment time, struct timespec *left)
     int cause = clock_nanosleep(CLOCK_MONOTONIC, 0, time, left);
     errno = cause ? cause : errno;
     return cause ? -1 : 0;
+}
+
+int thrd_sleep(moment time, struct timespec *left)
+{
+    int cause = clock_nanosleep(CLOCK_MONOTONIC, 0, time, left);
+    return cause == EINTR ? -1 : cause ? -2 : 0;
 }
 
 int usleep(useconds_t microseconds)
@@ -172,18 +189,57 @@ unsigned sleep(unsigned seconds)
     return nanosleep(&time, &time) < 0 ? (unsigned)time.tv_sec : 0;
 }
 
-/* With no descriptors, this is how Perl and Python before 3.11 sleep. */
+/* Linux takes these three up again itself, but counts the time that the thread took to stop. */
+int ppoll(struct pollfd *fds, nfds_t count, moment time, const sigset_t *signals)
+{
+    BG_NEXT(ppoll);
+    if (!can_shift(time) || !ns_of(time))
+        return next(fds, count, time, signals);
+    int64_t end = bg_now() + ns_of(time);
+    struct timespec left = *time;
+    int result;
+    while ((result = next(fds, count, &left, signals)) == 0 && find_time_left(&left, end))
+        continue;
+    return result;
+}
+
+int pselect(int count, fd_set *restrict in, fd_set *restrict out, fd_set *restrict failed,
+            const struct timespec *restrict time, const sigset_t *restrict signals)
+{
+    BG_NEXT(pselect);
+    if (!can_shift(time) || !ns_of(time) || count < 0 || count > FD_SETSIZE)
+        return next(count, in, out, failed, time, signals);
+    /* A timeout empties the sets. */
+    fd_set *sets[] = {in, out, failed}, asked[3];
+    size_t size = (size_t)(count + CHAR_BIT - 1) / CHAR_BIT;
+    for (size_t i = 0; i < 3; i++)
+        if (sets[i])
+            memcpy(&asked[i], sets[i], size);
+    int64_t end = bg_now() + ns_of(time);
+    struct timespec left = *time;
+    int result;
+    while ((result = next(count, in, out, failed, &left, signals)) == 0 &&
+           find_time_left(&left, end))
+        for (size_t i = 0; i < 3; i++)
+            if (sets[i])
+                memcpy(sets[i], &asked[i], size);
+    return result;
+}
+
 int select(int count, fd_set *restrict in, fd_set *restrict out, fd_set *restrict failed,
            struct timeval *restrict timeout)
 {
     BG_NEXT(select);
-    if (count || !timeout)
+    if (!timeout || !timerisset(timeout) || timeout->tv_sec >= NEVER)
         return next(count, in, out, failed, timeout);
     struct timespec time = {timeout->tv_sec + timeout->tv_usec / 1000000,
-                            timeout->tv_usec % 1000000 * 1000},
-                    left = {0};
-    int result = nanosleep(&time, &left);
-    *timeout = (struct timeval){left.tv_sec, left.tv_nsec / 1000};
+                            timeout->tv_usec % 1000000 * 1000};
+    if (!can_shift(&time))
+        return next(count, in, out, failed, timeout);
+    int64_t end = bg_now() + ns_of(&time);
+    int result = pselect(count, in, out, failed, &time, NULL);
+    find_time_left(&time, end);
+    *timeout = (struct timeval){time.tv_sec, time.tv_nsec / 1000};
     return result;
 }
 
@@ -197,10 +253,20 @@ long syscall(long number, ...)
     for (size_t i = 0; i < sizeof a / sizeof *a; i++)
         a[i] = va_arg(arguments, long);
     va_end(arguments);
-    if (number != SYS_futex || (a[1] & FUTEX_CMD_MASK) != FUTEX_WAIT_BITSET)
+    if (number != SYS_futex)
         return next(number, a[0], a[1], a[2], a[3], a[4], a[5]);
 
     deadline end = {.own = (moment)a[3]}; /* NOLINT(performance-no-int-to-ptr) */
+    struct timespec until;
+    /* A wait for a span of time is turned into one with a deadline, which can be taken up again. */
+    if ((a[1] & ~FUTEX_PRIVATE_FLAG) == FUTEX_WAIT && can_shift(end.own)) {
+        until = timespec_of(bg_now() + ns_of(end.own));
+        end.own = &until;
+        a[1] = (a[1] & FUTEX_PRIVATE_FLAG) | FUTEX_WAIT_BITSET;
+        a[5] = FUTEX_BITSET_MATCH_ANY;
+    }
+    if ((a[1] & FUTEX_CMD_MASK) != FUTEX_WAIT_BITSET)
+        return next(number, a[0], a[1], a[2], a[3], a[4], a[5]);
     long result;
     do
         result = next(number, a[0], a[1], a[2], shift(&end), a[4], a[5]);
