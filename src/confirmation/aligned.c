@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <gelf.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -30,18 +31,50 @@ static bool is_machine_code(const char *path)
     return found;
 }
 
-/* A program or library of head's own that the base does not have byte for byte. */
-static bool runs_other_machine_code(bg_arena *arena, const bg_arms *arms,
-                                    const bg_observation *seen)
+/* Only the instructions, since the rest of the file holds paths that differ in any two builds. */
+static bg_bytes read_code(bg_arena *arena, const char *path)
 {
+    bg_bytes code = {0};
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    elf_version(EV_CURRENT);
+    Elf *elf = fd < 0 ? NULL : elf_begin(fd, ELF_C_READ, NULL);
+    GElf_Shdr header;
+    size_t names;
+    bool has_names = elf && elf_getshdrstrndx(elf, &names) == 0;
+    for (Elf_Scn *section = NULL; has_names && (section = elf_nextscn(elf, section));) {
+        bool is_code = gelf_getshdr(section, &header) &&
+                       bg_equal(elf_strptr(elf, names, header.sh_name), ".text");
+        const Elf_Data *data = is_code ? elf_rawdata(section, NULL) : NULL;
+        if (data && data->d_buf)
+            code = (bg_bytes){bg_copy_bytes(arena, data->d_buf, data->d_size), data->d_size};
+    }
+    elf_end(elf);
+    if (fd >= 0)
+        close(fd);
+    return code;
+}
+
+/* The programs and libraries of its own that head ran, by their paths within its root. */
+static bg_strings own_programs(bg_arena *arena, const bg_arms *arms, const bg_observation *seen)
+{
+    bg_strings programs = {0};
     const char *root = bg_path_resolve(arena, arms->builds[BG_HEAD].root);
     BG_EACH(const bg_input, input, seen->inputs) {
         const char *inside = bg_path_within(input->path, root);
-        if (inside && is_machine_code(input->path) &&
-            !bg_same_content(arena, input->path,
-                             bg_path(arena, arms->builds[BG_BASE].root, inside)))
-            return true;
+        if (inside && is_machine_code(input->path))
+            BG_PUSH(arena, &programs, inside);
     }
+    return programs;
+}
+
+static bool runs_other_machine_code(bg_arena *arena, const bg_arms *arms,
+                                    const bg_observation *seen)
+{
+    bg_strings programs = own_programs(arena, arms, seen);
+    BG_EACH(const char *, program, programs)
+        if (!bg_same_content(arena, bg_path(arena, arms->builds[BG_HEAD].root, *program),
+                             bg_path(arena, arms->builds[BG_BASE].root, *program)))
+            return true;
     return false;
 }
 
@@ -155,6 +188,24 @@ int bg_align(bg_aligned *out, bg_session *session, const bg_arms *arms, bg_error
     }
     out->is_built = true;
     return 0;
+}
+
+bool bg_aligning_did_nothing(bg_arena *arena, const bg_aligned *aligned, const bg_arms *arms,
+                             const bg_sampler *sampler)
+{
+    bg_arena *scratch = bg_arena_child(arena);
+    bg_strings programs = own_programs(scratch, arms, bg_sampler_observation(sampler, BG_HEAD));
+    bool is_same = programs.count;
+    for (size_t i = 0; is_same && i < programs.count; i++) {
+        const char *program = programs.items[i];
+        bg_bytes before = read_code(scratch, bg_path(scratch, arms->builds[BG_BASE].root, program));
+        bg_bytes after =
+            read_code(scratch, bg_path(scratch, aligned->arms.builds[BG_BASE].root, program));
+        is_same = before.size && before.size == after.size &&
+                  memcmp(before.data, after.data, before.size) == 0;
+    }
+    bg_arena_free(scratch);
+    return is_same;
 }
 
 void bg_aligned_release(bg_aligned *aligned, bg_session *session)

@@ -19,6 +19,12 @@ const char *bg_how_to_align(bg_arena *arena, const bg_arms *arms, const bg_sampl
                             const bg_benchmark *benchmark);
 /* A build that fails is no error here. Release *out in every case. */
 int bg_align(bg_aligned *out, bg_session *session, const bg_arms *arms, bg_error *err);
+/*
+ * Whether the programs that the sampler saw came out as they were, as with -Os or a compiler that
+ * is named by its path. Ask once the aligned arms have run, since a benchmark may build as it runs.
+ */
+bool bg_aligning_did_nothing(bg_arena *arena, const bg_aligned *aligned, const bg_arms *arms,
+                             const bg_sampler *sampler);
 void bg_aligned_release(bg_aligned *aligned, bg_session *session);
 
 #endif

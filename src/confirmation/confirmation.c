@@ -92,6 +92,7 @@ static void add_note(bg_results results, bg_arena *arena, const char *note)
 static int confirm(measurement *second, const measurement *first, doubts *found,
                    bg_session *session, bg_arms *arms, bg_explainer *explainer, bg_error *err)
 {
+    bg_arena *arena = session->arena;
     bg_aligned aligned = {0};
     bg_arms *clean = NULL;
     size_t notes = arms->notes.count;
@@ -106,27 +107,30 @@ static int confirm(measurement *second, const measurement *first, doubts *found,
     }
     if (status == 0 && clean)
         status = measure_again(second, first, found, session, clean, explainer, err);
+    bool is_clean = clean && !has_error(second->outcome.results);
+    bool is_aligned = is_clean && aligned.is_built &&
+                      !bg_aligning_did_nothing(arena, &aligned, arms, first->measuring.sampler);
     bg_aligned_release(&aligned, session);
-    if (status < 0 || (clean && !has_error(second->outcome.results)))
-        return status;
 
-    if (clean == arms) {
-        bg_arms_drop_copy(arms, session);
-        arms->notes.count = notes;
+    if (status == 0 && !is_clean) {
+        if (clean == arms) {
+            bg_arms_drop_copy(arms, session);
+            arms->notes.count = notes;
+        }
+        status = measure_again(second, first, found, session, arms, explainer, err);
     }
-    status = measure_again(second, first, found, session, arms, explainer, err);
-    bg_arena *arena = session->arena;
-    if (found->leftover)
+    if (found->leftover && !is_clean)
         add_note(second->outcome.results, arena,
                  bg_format(arena, "this could not be confirmed in a clean copy, and %s",
                            found->leftover));
-    if (found->aligning)
+    if (found->aligning && !is_aligned)
         add_note(second->outcome.results, arena,
                  bg_format(arena,
                            "its code may only have moved in memory, and that could not be tested; "
-                           "to rule it out, %s",
+                           "to rule it out, %s, unless the build does already",
                            found->aligning));
-    found->aligning = found->leftover = NULL;
+    found->leftover = is_clean ? found->leftover : NULL;
+    found->aligning = is_aligned ? found->aligning : NULL;
     return status;
 }
 

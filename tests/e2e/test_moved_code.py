@@ -30,11 +30,14 @@ def check(repo, *flags, code, build=BUILD, **change):
     return by_name(repo.json("check", *flags, code=code))["it"]
 
 
-def test_code_that_only_moved_warns_and_says_how_to_pin_it(repo):
-    result = check(repo, code=0)
+@pytest.mark.parametrize("flags, build", [((), BUILD), (("--no-explain",), BUILD),
+                                          ((), BUILD.replace("-g", "-s"))])
+def test_code_that_only_moved_warns_and_says_how_to_pin_it(repo, flags, build):
+    result = check(repo, *flags, code=0, build=build)
     time = result["metrics"]["time"]
     assert (result["verdict"], result["status"], time["verdict"]) == ("layout", "warn", "layout")
-    assert time["reason"].startswith("spin ") and "-falign-functions=64" in time["reason"]
+    assert "only moved in memory" in time["reason"] and "-falign-functions=64" in time["reason"]
+    assert time["ratio"] > 2  # That is what the project's own build gives.
     assert repo.git("status", "--short") == "M program.c"
 
 
@@ -45,16 +48,24 @@ def test_strict_fails_it_like_other_warnings(repo):
 @pytest.mark.parametrize("change", [{"calls": 6}, {"steps": 36000000},
                                     {"body": "sink * left + sink / 3 + 7"}])
 def test_a_real_change_that_also_moves_the_code_fails(repo, change):
-    assert check(repo, code=1, **change)["verdict"] == "regressed"
+    result = check(repo, code=1, **change)
+    assert result["verdict"] == "regressed" and "could not be tested" not in str(result)
 
 
-def test_there_is_no_proof_where_the_alignment_does_not_take_effect(repo):
-    result = check(repo, code=1, build=f"/usr/bin/{BUILD}")
+@pytest.mark.parametrize("build", [f"/usr/bin/{BUILD}", BUILD.replace("-O1", "-Os"),
+                                   f"'! command -v cc | grep aligning && {BUILD}'"])
+def test_there_is_no_proof_where_the_alignment_does_not_take_effect(repo, build):
+    result = check(repo, code=1, build=build)
     assert result["verdict"] == "regressed" and "could not be tested" in str(result["notes"])
 
 
-def test_without_a_profile_there_is_no_proof(repo):
-    assert check(repo, "--no-explain", code=1)["verdict"] == "regressed"
+def test_bisect_passes_over_a_commit_that_only_moved_the_code(repo):
+    check(repo, "--runs", "1", code=0)
+    good = repo.git("rev-parse", "HEAD")
+    repo.commit("Move it")
+    repo.write("program.c", PROGRAM.format(**USUAL | {"shift": 16, "calls": 6}))
+    culprit = repo.commit("Call it more often")
+    assert repo.json("bisect", "it", "--good", good)["culprit"] == culprit
 
 
 GO = """
