@@ -154,10 +154,25 @@ static void replace(bg_result *result, bg_arena *arena, const bg_result *again, 
     bg_take_worst(result);
     result->cause = result->verdict == first.verdict && !again->cause ? first.cause : again->cause;
     if (first.status == BG_STATUS_FAIL && result->status < BG_STATUS_FAIL &&
-        result->verdict != BG_VERDICT_LAYOUT) {
+        result->verdict != BG_VERDICT_LAYOUT && bg_result_was_compared(again)) {
         result->notes.capacity = 0;
         BG_PUSH(arena, &result->notes, "it failed once, but not when measured again");
     }
+}
+
+/* Its figures stay on show, but they blame nobody. */
+static void leave_unconfirmed(bg_result *result)
+{
+    bg_status status = bg_verdict_status(BG_VERDICT_INCONCLUSIVE);
+    BG_EACH(bg_finding, finding, result->findings) {
+        if (!fails(finding))
+            continue;
+        finding->verdict = BG_VERDICT_INCONCLUSIVE;
+        finding->status = status;
+    }
+    result->verdict = BG_VERDICT_INCONCLUSIVE;
+    result->status = status;
+    result->message = "it failed once, and the check was stopped before it was measured again";
 }
 
 void bg_settle_suspects(bg_results results, bg_arena *arena, const bg_suspects *suspects,
@@ -175,17 +190,15 @@ void bg_settle_suspects(bg_results results, bg_arena *arena, const bg_suspects *
         size_t at = 0;
         bool was_measured = (bg_map_get(&places, result->name, &at) || has_failed) &&
                             (!second.stopped || bg_result_was_compared(&second.results.items[at]));
-        if (!bg_is_suspect(suspects, result->name) ||
-            (!was_measured && second.stopped && !bg_has_failed_once(suspects, result->name)))
+        if (!bg_is_suspect(suspects, result->name))
             continue;
-        bg_result absent =
-            second.stopped
-                ? bg_plain_result(result->suite, result->name, BG_VERDICT_INCONCLUSIVE,
-                                  "it failed once, and the check was stopped before it was "
-                                  "measured again")
-                : bg_plain_result(result->suite, result->name, BG_VERDICT_ERROR,
-                                  "it gave no result when it was measured again; check that its "
-                                  "name is the same every time");
-        replace(result, arena, was_measured ? &second.results.items[at] : &absent, second.aligned);
+        bg_result absent = bg_plain_result(result->suite, result->name, BG_VERDICT_ERROR,
+                                           "it gave no result when it was measured again; check "
+                                           "that its name is the same every time");
+        if (was_measured || !second.stopped)
+            replace(result, arena, was_measured ? &second.results.items[at] : &absent,
+                    second.aligned);
+        else if (bg_has_failed_once(suspects, result->name))
+            leave_unconfirmed(result);
     }
 }
