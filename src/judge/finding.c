@@ -77,7 +77,8 @@ static bool may_be_over(const bg_judgement *j)
 static bg_certainty certainty_of_pass(const bg_judgement *j)
 {
     bg_ratio cost = j->change.cost;
-    bool is_near_one = cost.ratio <= 1 + j->rule.warn && cost.ratio >= 1 - j->rule.improvement;
+    bool is_near_one = !bg_is_above(cost.ratio, j->rule.warn) &&
+                       !bg_is_above(1 - j->rule.improvement, cost.ratio - 1);
     if (isnan(j->rule.warn) || j->rule.exact)
         return BG_SETTLED;
     if (is_near_one)
