@@ -105,7 +105,7 @@ static void check_next_baseline(bg_result *result, bg_arena *arena, const bg_evi
 static bool has_figures(const bg_measurement *measurement)
 {
     BG_EACH(const bg_metric, metric, measurement->metrics)
-        if (isfinite(metric->value) && !metric->incidental)
+        if (isfinite(metric->value) && !metric->incidental && !metric->of_a_row)
             return true;
     return false;
 }

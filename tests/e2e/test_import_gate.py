@@ -85,6 +85,12 @@ def test_llamas_mean_time_does_not_overrule_its_rate(folder):
     assert verdicts(folder.json("compare", "old", "slow", code=1)) == {"tg8": "regressed"}
 
 
+def test_a_row_with_nothing_but_its_memory_is_an_error(repo):
+    set_up(repo, "benchgate", OUTPUTS["benchgate"](100))
+    script(repo, OUTPUTS["benchgate"](None))
+    assert list(verdicts(repo.json("check", code=2)).values()) == ["error"]
+
+
 def test_a_stale_output_file_is_an_error(repo):
     repo.write(".gitignore", "out\n")
     repo.write("bench", "cp results out\n")
@@ -123,7 +129,8 @@ def test_concurrent_harnesses_are_judged_by_cpu_time(repo):
 
 @pytest.mark.parametrize("pairing", ["sequential", "concurrent"])
 def test_an_inconclusive_harness_is_told_of_concurrent_pairing(repo, pairing):
-    set_up(repo, "pytest-benchmark", pytest_result("process_time", 1), more=f"pairing: {pairing}")
+    set_up(repo, "pytest-benchmark", pytest_result("process_time", 1),
+           more=f"drive: false, pairing: {pairing}")
     script(repo, pytest_result("process_time", 1.3))
     table = repo.gate("check", "--runs", "1").stdout
     assert "inconclusive" in table
@@ -131,7 +138,7 @@ def test_an_inconclusive_harness_is_told_of_concurrent_pairing(repo, pairing):
 
 
 def test_the_change_that_adopts_concurrent_pairing_is_not_told_of_it(repo):
-    set_up(repo, "pytest-benchmark", pytest_result("process_time", 1))
+    set_up(repo, "pytest-benchmark", pytest_result("process_time", 1), more="drive: false")
     script(repo, pytest_result("process_time", 1.3))
     repo.write("suites/s.yaml", repo.read("suites/s.yaml") + "pairing: concurrent\n")
     table = repo.gate("check", "--runs", "1").stdout
