@@ -342,6 +342,8 @@ int bg_sampler_open(bg_sampler **out, bg_arena *arena, const bg_host *host,
         return -1;
     if (request->inspector.inspect && !head->failure && !is_anothers(s) && inspect(s, err) < 0)
         return -1;
+    BG_EACH(bg_part, part, s->out.parts)
+        bg_restart_part(s, part);
     bg_add_lost_rows(s);
     return 0;
 }

@@ -87,7 +87,6 @@ static const bg_measurement **match_rows(const bg_sampler *s, size_t arm)
 
 static void add_part(bg_sampler *s, bg_part part, bg_part_plan plan)
 {
-    bg_restart_part(s, &part);
     BG_PUSH(s->arena, &s->out.parts, part);
     BG_PUSH(s->arena, &s->plans, plan);
 }

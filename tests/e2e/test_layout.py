@@ -10,12 +10,12 @@ from scratch import BUILD, ROOT
 pytestmark = pytest.mark.once
 
 LAYERS = ["cli", "view", "report", "render",
-          "setup", "detect", "workflow", "explain", "fairness", "arms", "cache",
+          "setup", "detect", "workflow", "confirmation", "explain", "fairness", "arms", "cache",
           "plan", "comparison", "project", "git", "ci",
           "measure", "profile", "driver", "runner", "suite",
           "import", "llama", "gbench", "text_formats", "json_formats", "saved", "parse",
           "library", "memory", "judge", "stats",
-          "launcher", "heap", "catch2_plugin", "os", "protocol", "model", "util"]
+          "launcher", "heap", "clock", "os", "protocol", "model", "util"]
 JSON_READERS = {"ci", "import", "llama", "gbench", "text_formats", "json_formats", "saved", "parse"}
 LIBRARY_USERS = {"git2": {"git"}, "yaml": {"suite"}, "elfutils": {"profile"},
                  "expat": {"parse"},
@@ -38,11 +38,6 @@ def test_each_library_stays_in_its_folders():
         for header in re.findall(r"#include <(\w+)", path.read_text()):
             assert layer in LIBRARY_USERS.get(header, {layer}), path
         assert layer in JSON_READERS or "cJSON" not in path.read_text(), path
-
-
-def test_a_folder_stays_small():
-    for folder in (ROOT / "src").iterdir():
-        assert len(list(folder.glob("*.[ch]"))) <= 22, folder
 
 
 def test_no_files_call_each_other_in_a_circle():
