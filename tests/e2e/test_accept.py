@@ -152,7 +152,9 @@ def test_accepting_from_a_report_records_what_a_harness_says_of_its_hardware(rep
     def llama(rate, gpu):
         repo.write("result.json", json.dumps([{"n_prompt": 8, "avg_ts": rate, "gpu_info": gpu}]))
 
-    repo.write("suites/core.yaml", "mode: stored" + SUITE.replace("benchgate", "llama-bench"))
+    # Beside a service, the harness's own memory only warns, and the new baseline must keep that.
+    repo.write("suites/core.yaml", "mode: stored\nservice: exec sleep 600\nready: 'true'\n"
+               "advisory: [service_cpu_time]" + SUITE.replace("benchgate", "llama-bench"))
     llama(100, "first")
     repo.gate("record", "--runs", "3")
     repo.commit()

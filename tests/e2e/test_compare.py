@@ -70,13 +70,14 @@ def test_a_benchmark_that_failed_in_the_new_run_is_an_error(folder):
     assert verdicts(folder.json("compare", "old.json", "new.json", code=2)) == {"x": "error"}
 
 
-def test_the_memory_of_a_foreign_harness_only_warns(folder):
+def test_the_memory_of_a_foreign_harness_is_gated(folder):
     for name, size in ("old", "1M"), ("new", "32M"):
         script(folder, {"a": 1})
         folder.write("suites/core.yaml", SUITE.replace(
             "cat", f"dd if=/dev/zero of=/dev/null bs={size} count=1; cat"))
         folder.gate("run", "--runs", "3", "--json", f"{name}.json")
-    assert folder.json("compare", "old.json", "new.json")["status"] == "warn"
+    metrics = by_name(folder.json("compare", "old.json", "new.json", code=1))["micro/a"]["metrics"]
+    assert metrics["peak_rss"]["verdict"] == "regressed"
 
 
 def test_files_from_two_machines_get_a_warning(folder):

@@ -32,12 +32,18 @@ def only_metric(report, name="time"):
     return by_name(report)["micro/a"]["metrics"][name]
 
 
-def test_one_run_in_five_is_slower(repo):
+def test_one_slow_run_in_five_fails_by_the_mean(repo):
     branched_in_turn(repo, 100)
     in_turn(repo, 100, 100, 300, 100, 100)
-    time = only_metric(repo.json("check", "--strict", code=1))
-    assert time["verdict"] == "slower" and "3.0x as slow" in time["reason"]
-    assert time["ratio"] == 1
+    time = only_metric(repo.json("check", code=1))
+    assert (time["verdict"], time["ratio"]) == ("regressed", pytest.approx(1.4, abs=0.05))
+    assert "the mean is +" in time["reason"] and "the median +0.0%" in time["reason"]
+
+
+def test_a_single_slow_run_fails_nothing(repo):
+    branched_in_turn(repo, 100)
+    in_turn(repo, 100, 100, 100, 500, *[100] * 96)
+    assert verdicts(repo.json("check")) == {"micro/a": "unchanged"}
 
 
 def test_too_few_rounds_leave_slow_runs_undecided(repo):
@@ -53,17 +59,31 @@ def test_slow_runs_that_the_base_has_too_pass(repo):
 
 
 @pytest.mark.parametrize("mode", [(), STORED])
-def test_some_of_each_runs_samples_are_slower(repo, mode):
+def test_some_slow_samples_in_each_run_fail_by_the_mean(repo, mode):
     branched(repo, {"a": [100] * 10}, record=True)
     script(repo, {"a": [100] * 7 + [500] * 3})
-    time = only_metric(repo.json("check", "--strict", *mode, code=1))
-    assert time["verdict"] == "slower" and "samples are slower" in time["reason"]
+    time = only_metric(repo.json("check", *mode, code=1))
+    assert (time["verdict"], time["ratio"]) == ("regressed", pytest.approx(2.2))
+    assert "the mean is" in time["reason"]
+
+
+@pytest.mark.parametrize("base, head", [(100, 180), (1100, 1100)])
+def test_a_slow_sample_passes_if_the_mean_does(repo, base, head):
+    branched(repo, {"a": [100] * 19 + [base]})
+    script(repo, {"a": [100] * 19 + [head]})
+    assert verdicts(repo.json("check", "--strict")) == {"micro/a": "unchanged"}
+
+
+def test_a_better_mean_does_not_excuse_a_worse_median(repo):
+    branched(repo, {"a": [100] * 19 + [5000]})
+    script(repo, {"a": [150] * 20})
+    assert verdicts(repo.json("check", code=1)) == {"micro/a": "regressed"}
 
 
 def test_saved_samples_have_a_tail_too(folder):
     folder.write("old.json", run_file({"a": [100] * 40}))
     folder.write("new.json", run_file({"a": [100] * 32 + [300] * 8}))
-    assert verdicts(folder.json("compare", "old.json", "new.json")) == {"a": "slower"}
+    assert verdicts(folder.json("compare", "old.json", "new.json", code=1)) == {"a": "regressed"}
     assert verdicts(folder.json("compare", "new.json", "new.json")) == {"a": "unchanged"}
 
 

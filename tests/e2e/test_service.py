@@ -72,9 +72,9 @@ def survivors(repo):
 
 def test_each_arm_has_one_server_of_its_own_on_its_own_port(repo):
     begin(repo, "advisory: [service_cpu_time]")
-    script(repo, {"a": 50})
+    script(repo, {"a": 80})
     report = check(repo)
-    assert by_name(report)["api/a"]["metrics"]["time"]["head"] == 50 and "warnings" not in report
+    assert by_name(report)["api/a"]["metrics"]["time"]["head"] == 80 and "warnings" not in report
     assert len({port for _, port in started(repo)}) == len(started(repo)) == 2
     assert not survivors(repo)
 
