@@ -190,7 +190,8 @@ void bg_settle_suspects(bg_results results, bg_arena *arena, const bg_suspects *
         size_t at = 0;
         bool was_measured = (bg_map_get(&places, result->name, &at) || has_failed) &&
                             (!second.stopped || bg_result_was_compared(&second.results.items[at]));
-        if (!bg_is_suspect(suspects, result->name))
+        /* A row that head has lost may have had the name that a suspect has now. */
+        if (!bg_is_suspect(suspects, result->name) || result->verdict == BG_VERDICT_MISSING)
             continue;
         bg_result absent = bg_plain_result(result->suite, result->name, BG_VERDICT_ERROR,
                                            "it gave no result when it was measured again; check "
