@@ -24,6 +24,7 @@ typedef struct {
     bg_collection *collection;
     bg_profiler *profiler;
     const bg_benchmark *benchmark;
+    const char *row;
     bool only_marked, was_marked;
     bg_stacks stacks;
 } run;
@@ -38,6 +39,8 @@ static int profile_calls(run *r, bg_calls calls, double sign, bg_error *err)
         r->collection->failure = bg_copy(r->arena, call.failure);
         r->was_marked |= call.was_marked;
         BG_EACH(bg_stack, stack, call.stacks) {
+            if (r->row && stack->stage && !bg_equal(stack->stage, r->row))
+                continue;
             stack->weight *= sign;
             if (!stack->stage)
                 stack->stage = r->benchmark->stages.items[i].name;
@@ -80,7 +83,11 @@ static int collect_run(bg_collection *collection, bg_collector *c, size_t side, 
         collection->failure = "the base cannot run it in the same way; mend that first";
         return 0;
     }
-    run r = {c->arena, collection, profiler_for(c, side, &rerun), rerun.runner->benchmark,
+    run r = {c->arena,
+             collection,
+             profiler_for(c, side, &rerun),
+             rerun.runner->benchmark,
+             rerun.row,
              .only_marked = rerun.is_marked && is_per_operation(cost) && !collection->lacks_marks};
     if (profile_calls(&r, rerun.calls, 1, err) < 0)
         return -1;

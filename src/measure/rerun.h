@@ -9,6 +9,7 @@ typedef struct {
     const char *folder; /* for temporary files, until the sampler is closed */
     bg_calls calls;     /* one for each stage; or one for the row */
     bg_calls overhead;  /* that row with next to no iterations, where there is such a thing */
+    const char *row;    /* its name in those calls, which may run others too; or NULL */
     bool is_marked;     /* the harness tells a profiler when it measures */
 } bg_rerun;
 

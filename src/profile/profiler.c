@@ -294,7 +294,8 @@ int bg_profile_call(bg_profiled_call *out, bg_profiler *p, bg_call call, bg_cost
     if (status == 0) { /* after a failure too, since that finds the runtimes' files */
         samples = heap ? bg_counted_blocks(scratch, samples, cost) : samples;
         out->stacks = name_samples(p, scratch, samples, python);
-        if (process.row_ends.count && !call.is_driven && !out->failure)
+        /* A driver asks for one row, but its harness may not be able to run that alone. */
+        if (process.row_ends.count > (call.is_driven ? 1 : 0) && !out->failure)
             assign_to_rows(out->stacks, samples, p,
                            bg_runner_read(p->runner, scratch, &call, process, 0), scratch);
         status = bg_demangle(&p->namer, p->runner, err);
