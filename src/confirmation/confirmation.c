@@ -28,7 +28,7 @@ static doubts list_doubts(bg_arena *arena, const bg_arms *arms, const measuremen
     if (found.suspects.any_could_be_layout)
         found.aligning = bg_how_to_align(arena, arms, first->measuring.sampler,
                                          first->comparison.arms[BG_HEAD].benchmark);
-    if (found.suspects.any_fails && bg_arms_can_copy_head(arms))
+    if (found.suspects.any_may_fail && bg_arms_can_copy_head(arms))
         found.leftover = first->fairness.leftover;
     return found;
 }
@@ -181,7 +181,7 @@ int bg_judge_benchmark(bg_comparison_outcome *out, bg_session *session, bg_arms 
     bg_settle_suspects(out->results, session->arena, &found.suspects,
                        (bg_second_measurement){second.outcome.results, status < 0,
                                                found.leftover ? NULL : found.aligning});
-    if (status == 0 && found.leftover && !any_fails(out->results))
+    if (status == 0 && found.leftover && found.suspects.any_fails && !any_fails(out->results))
         report_leftover(out, session->arena, arms, &first, &found);
     return status;
 }

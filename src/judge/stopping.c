@@ -9,7 +9,7 @@
 /* The chance that a check fails though nothing in it is slower. */
 static const double BLAMING_RISK = 0.001;
 /* The chance that a result passes though it is a fifth of the threshold over the line. */
-static const double PASSING_RISK = 0.1;
+static const double PASSING_RISK = 0.15;
 /* A process's luck in memory, drawn for each arm alone, favours one arm in this share of rounds. */
 static const double LUCK = 0.25;
 
@@ -51,10 +51,10 @@ static size_t look_after(size_t rounds)
     return look;
 }
 
-/* The shares are 1/2, 1/6, 1/12, 1/20..., which add up to 1 however many looks there are. */
+/* The shares are 1/3, 1/6, 1/10, 1/15..., which add up to 1 however many looks there are. */
 bg_risks bg_risks_of_look(double blaming_risk, size_t rounds)
 {
-    double look = (double)look_after(rounds), share = 1 / (look * (look + 1));
+    double look = (double)look_after(rounds), share = 2 / ((look + 1) * (look + 2));
     return (bg_risks){share * blaming_risk, share * PASSING_RISK};
 }
 

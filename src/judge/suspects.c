@@ -35,13 +35,26 @@ static bool fails(const bg_finding *finding)
            (finding->verdict == BG_VERDICT_REGRESSED || finding->verdict == BG_VERDICT_DRIFTED);
 }
 
-/* Neither a count nor a size depends on where code lies, and a budget's line is the build's own. */
-static bool could_be_layout(const bg_finding *finding)
+/* Neither a count nor a size depends on where code lies. */
+static bool is_a_time(const bg_finding *finding)
 {
     bg_metric_kind kind = bg_metric_kind_of(finding->name);
-    return fails(finding) && !kind.exact && kind.group != BG_GROUP_MEMORY &&
+    return !kind.exact && kind.group != BG_GROUP_MEMORY;
+}
+
+/* A budget's line is the build's own, wherever its code lies. */
+static bool could_be_layout(const bg_finding *finding)
+{
+    return fails(finding) && is_a_time(finding) &&
            (finding->verdict == BG_VERDICT_DRIFTED ||
             finding->change.ratio > 1 + finding->threshold);
+}
+
+/* The finding that is over its line, though time ran out before that was sure; or NULL. */
+static const bg_finding *seems_to_fail(const bg_result *result)
+{
+    const bg_finding *finding = bg_undecided_by_noise(result);
+    return finding && finding->change.ratio > 1 + finding->threshold ? finding : NULL;
 }
 
 static bool has_large_gain(const bg_result *result)
@@ -70,10 +83,13 @@ bg_suspects bg_list_suspects(bg_arena *arena, bg_results screened)
             failed |= fails(finding);
             found.any_could_be_layout |= could_be_layout(finding);
         }
-        if (failed || has_large_gain(result))
+        const bg_finding *seeming = seems_to_fail(result);
+        if (failed || seeming || has_large_gain(result))
             add(&found, arena, result, failed ? FAILED_ONCE : UNSETTLED);
         if (failed)
             bg_map_put(arena, &found.rounds, result->name, bg_result_headline(result)->runs);
+        found.any_could_be_layout |= seeming && is_a_time(seeming);
+        found.any_may_fail |= failed || seeming;
         found.any_fails |= failed;
         found.any_gains |= has_large_gain(result);
     }

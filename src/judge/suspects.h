@@ -8,7 +8,7 @@
 typedef struct {
     bg_map results;
     bg_map rounds; /* that each failure took */
-    bool any_fails, any_gains;
+    bool any_fails, any_may_fail, any_gains;
     bool any_could_be_layout; /* a time fails, so where its code lies could be the cause */
     bool all_are_times;       /* so nothing need be counted again */
 } bg_suspects;

@@ -65,8 +65,8 @@ static void the_looks_share_each_risk(void **state)
         bg_record_look(effort, &part, all, BG_OPEN);
     }
     assert_int_equal(part.rounds, effort.max_runs);
-    assert_true(spent.low > 0.0009 && spent.low <= 0.001);
-    assert_true(spent.high > 0.09 && spent.high <= 0.1);
+    assert_true(spent.low > 0.00085 && spent.low <= 0.001);
+    assert_true(spent.high > 0.13 && spent.high <= 0.15);
 }
 
 /* The benchmark has only this part, and first failed firmly at `failed_at`. */

@@ -43,6 +43,16 @@ static void what_is_undecided_goes_on_only_beside_a_failure(void **state)
     assert_true(bg_has_failed_once(&both, "other"));
 }
 
+static void what_is_undecided_but_over_the_line_is_a_suspect(void **state)
+{
+    bg_arena *a = *state;
+    bg_result result = against_100(a, noisy(a, 115, 0.6, 1));
+    bg_suspects suspects = bg_list_suspects(a, (bg_results){&result, 1, 0});
+    assert_int_equal(result.verdict, BG_VERDICT_INCONCLUSIVE);
+    assert_true(bg_is_suspect(&suspects, "work") && suspects.any_could_be_layout);
+    assert_false(bg_has_failed_once(&suspects, "work"));
+}
+
 static void the_second_measurement_decides(void **state)
 {
     bg_arena *a = *state;
@@ -89,6 +99,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         UNIT(failures_and_very_large_gains_are_suspects),
         UNIT(what_is_undecided_goes_on_only_beside_a_failure),
+        UNIT(what_is_undecided_but_over_the_line_is_a_suspect),
         UNIT(the_second_measurement_decides),
         UNIT(memory_is_never_put_down_to_layout),
         UNIT(a_suspect_without_a_second_result_is_not_dropped),

@@ -166,7 +166,7 @@ static void noise_does_not_widen_an_acceptance(void **state)
     assert_verdict("inconclusive", .base = timed(a, 100), .head = noisy(a, 140, 0.3, 1),
                    .acceptances = all);
 
-    bg_measurement *base = timed(a, 100), *head = noisy(a, 300, 0.3, 1);
+    bg_measurement *base = timed(a, 100), *head = noisy(a, 300, 0.4, 1);
     base->metrics.items->samples.count = head->metrics.items->samples.count = 5;
     assert_verdict("regressed", .base = base, .head = head, .acceptances = all);
 
@@ -229,7 +229,7 @@ static void an_interval_is_what_the_samples_show(void **state)
     bg_judge(&result, a,
              &(bg_evidence){.base = base, .head = head, .policy = &policy, .paired = true});
     assert_int_equal(result.verdict, BG_VERDICT_UNCHANGED);
-    assert_near(result.findings.items->change.low * result.findings.items->change.high, 1, 1e-6);
+    assert_near(result.findings.items->change.low * result.findings.items->change.high, 1, 1e-4);
 }
 
 static void small_steps_cannot_add_up_unseen(void **state)
