@@ -55,6 +55,7 @@ static void assert_caught(bg_arena *arena, machine host, workload work, size_t p
                   work.time / BG_MILLISECOND, host.in_turns ? "in turns" : "one after the other",
                   caught, TRIALS, slower.verdicts[BG_VERDICT_UNCHANGED]);
     assert_in_range(caught, TRIALS * percent / 100, TRIALS);
+    assert_in_range(slower.verdicts[BG_VERDICT_UNCHANGED], 0, TRIALS / 50);
 }
 
 static void fifteen_percent_slower_is_caught(void **state)
@@ -63,7 +64,9 @@ static void fifteen_percent_slower_is_caught(void **state)
         machine apart = {.slowdown = noises[i], .random = {i + 61}};
         machine together = {.slowdown = lucks[i], .random = {i + 71}, .in_turns = true};
         assert_caught(*state, apart, (workload){25 * BG_MILLISECOND, 0.15, 0, RESULTS}, 98);
-        assert_caught(*state, together, (workload){2 * BG_SECOND, 0.15, 0, 1}, 98);
+        /* With heavy tails, a single run of a slow command can use up all of max_time. */
+        assert_caught(*state, together, (workload){2 * BG_SECOND, 0.15, 0, 1},
+                      lucks[i] == heavy_tailed ? 95 : 98);
         assert_caught(*state, together, (workload){ROW, 0.15, 1, RESULTS}, 98);
     }
 }

@@ -33,7 +33,7 @@ static void failures_and_very_large_gains_are_suspects(void **state)
 static void what_is_undecided_goes_on_only_beside_a_failure(void **state)
 {
     bg_arena *a = *state;
-    bg_result results[] = {against_100(a, noisy(a, 108, 0.5, 1)), against_100(a, timed(a, 130))};
+    bg_result results[] = {against_100(a, noisy(a, 100, 0.6, 1)), against_100(a, timed(a, 130))};
     results[1].name = "other";
     bg_suspects alone = bg_list_suspects(a, (bg_results){results, 1, 0});
     bg_suspects both = bg_list_suspects(a, (bg_results){results, 2, 0});
