@@ -210,7 +210,7 @@ void bg_plan_next_round(bg_sampler *s, size_t part)
     bg_part_plan *plan = &s->plans.items[part];
     double fewest = INFINITY, most = 0, fastest = INFINITY, slowest = 0;
     for (size_t arm = 0; arm < BG_ARMS; arm++) {
-        if (!bg_takes_part(s, arm, part))
+        if (!plan->rows[arm] || s->out.parts.items[part].arms[arm].failure)
             continue;
         double time = bg_iteration_time(&s->out.parts.items[part], arm);
         fewest = fmin(fewest, plan->iterations[arm]);

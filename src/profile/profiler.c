@@ -253,7 +253,7 @@ static void assign_to_rows(bg_stacks stacks, bg_trace_samples samples, bg_profil
         const char *name = bg_result_name(p->arena, p->runner->benchmark,
                                           run.reported.measurements.items[row].name, false);
         int64_t from = spans[row].first ? ends.items[spans[row].first - 1].time : 0;
-        for (size_t i = 0; i < samples.count; i++)
+        for (size_t i = 0; i < stacks.count; i++)
             if (samples.items[i].time > from &&
                 samples.items[i].time <= ends.items[spans[row].end - 1].time)
                 stacks.items[i].stage = name;
