@@ -49,7 +49,7 @@ int bg_sampler_rerun(bg_rerun *out, bg_sampler *s, size_t part, size_t index,
 
     const bg_row *row = plan->rows[index];
     out->runner = &arm->runner;
-    out->row = row ? row->in_program : NULL;
+    out->row = arm->driver ? row->in_program : NULL;
     out->is_marked = arm->driver && arm->harness.marks_timing;
     if (!arm->driver)
         out->calls = bg_runner_calls(&arm->runner, s->arena);

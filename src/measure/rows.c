@@ -44,7 +44,7 @@ static void add_program_rows(bg_sampled_arm *arm, bg_arena *arena, size_t progra
         BG_PUSH(arena, &arm->rows, row);
         bg_measurement *entry = bg_run_entry(arena, &arm->names, row.name);
         *entry =
-            (bg_measurement){entry->name, .context = {each->context.items, each->context.count}};
+            (bg_measurement){entry->name, .context = {each->context.items, each->context.count, 0}};
         if (source)
             bg_property_set(arena, &entry->context, (bg_property){BG_SOURCE, source, false});
     }

@@ -85,7 +85,7 @@ void bg_add_lost_rows(bg_sampler *s);
 size_t bg_rows_in_program(const bg_sampled_arm *arm, size_t program);
 bg_call bg_order_call(const bg_sampled_arm *arm, bg_arena *arena, size_t program, bg_order order);
 /* Fills in the order's rows: an arm's of those parts, which are of one program. */
-bg_call bg_rows_call(const bg_sampler *s, size_t arm, bg_arena *arena, const size_t *parts,
+bg_call bg_rows_call(const bg_sampler *s, size_t index, bg_arena *arena, const size_t *parts,
                      size_t count, bg_order order);
 /* Chooses for how long a row is run next, by the rounds that it has had. */
 void bg_plan_next_round(bg_sampler *s, size_t part);
