@@ -1,6 +1,8 @@
 #!/bin/sh
 # Go runs its tools through this script, which has the linker align functions to 64 bytes.
-[ "${1##*/}" = link ] && [ "$2" != -V=full ] || exec "$@"
+if [ "${1##*/}" != link ] || [ "$2" = -V=full ]; then
+    exec "$@"
+fi
 linker=$1
 shift
 if "$linker" -help 2>&1 | grep -q -e -funcalign; then
