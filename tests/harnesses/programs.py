@@ -97,6 +97,29 @@ ASV = PYTHON_MIX | {"benchmarks/__init__.py": "", "benchmarks/it.py": """
     {"version": 1, "project": "mix", "repo": ".", "branches": ["main"],
      "environment_type": "virtualenv"}
     """}
+ASV_SETTINGS = ASV | {"benchmarks/it.py": """
+    import os, time
+    fresh = []
+
+    def time_uses_up():
+        while fresh:
+            time.sleep(fresh.pop())
+    time_uses_up.setup = lambda: fresh.append(STEPS / 1e5)
+
+    def timeraw_starts():
+        return "import time; time.sleep(STEPS / 1e5)"
+
+    for each in time_uses_up, timeraw_starts:
+        each.number, each.repeat, each.rounds, each.warmup_time = 1, 3, 1, 0
+
+    def track_matrix():
+        return int(os.environ["BUILT"] + os.environ["UNBUILT"])
+
+    def track_cached(cache):
+        return cache
+    track_cached.setup_cache = lambda: 4
+    """, "asv.conf.json": ASV["asv.conf.json"].replace(
+    "}", ', "matrix": {"env": {"BUILT": "3"}, "env_nobuild": {"UNBUILT": "4"}}}')}
 PYPERF = PYTHON_MIX | {"it.py": """
     import mix, pyperf
     runner = pyperf.Runner(processes=1, values=3, min_time=0.02)
@@ -179,6 +202,13 @@ def vitest(version, options, source):
     suite = documented("vitest").replace("--outputJson", options).replace(
         "npm install", f"cp -a TOOLS/vitest-{version}/node_modules .")
     return Harness(f"vitest-{version}", suite, {"it.bench.mjs": JS_MIX + source})
+
+
+VITEST_NAMESAKES = {
+    "vitest-3": JS_MIX + 'import { bench } from "vitest";\nbench("mix", changed);\n',
+    "vitest-5": JS_MIX + 'import { test } from "vitest";\n'
+                         'test("it", ({ bench }) => bench("mix", changed).run());\n',
+}
 
 
 def node(format, source):

@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from programs import HARNESSES, one_benchmark, tiny_model
+from programs import ASV_SETTINGS, HARNESSES, VITEST_NAMESAKES, one_benchmark, tiny_model
 from scratch import BUILD, ROOT, Project, by_name, verdicts
 
 TOOLS = BUILD / "harnesses"
@@ -71,6 +71,41 @@ def test_a_harness_fails_only_the_row_that_does_more(tmp_path, name):
     report, ratios = check(project, code=(1, 2))
     changed, = [row for row in ratios if "changed" in row]
     assert failures(report) == [changed] and 1.5 < ratios[changed] < 6
+
+
+def test_asv_sets_its_benchmarks_up_as_it_does_by_hand(tmp_path):
+    project = project_for(tmp_path, "conda")
+    write(project, ASV_SETTINGS, 2000)
+    project.commit()
+    project.gate("init", timeout=1800)
+    project.commit()
+    write(project, ASV_SETTINGS, 8000)
+    project.commit()
+    report = project.json("check", "--against", "HEAD^", "--no-explain", "--runs", "5", code=1)
+    heads = {name.removeprefix("asv/it."): next(iter(result["metrics"].values()))["head"]
+             for name, result in by_name(report).items()}
+    assert heads["time_uses_up"] >= 8e7 and heads["timeraw_starts"] >= 8e7
+    assert heads["track_matrix"] == 34 and heads["track_cached"] == 4
+    assert failures(report) == ["asv/it.time_uses_up", "asv/it.timeraw_starts"]
+    assert not [note for note in notes(report) if "as written" in note]
+
+
+@pytest.mark.parametrize("name", VITEST_NAMESAKES)
+def test_vitest_tells_two_files_of_one_name_apart(tmp_path, name):
+    """vitest starts with the larger file, so the change also swaps their order."""
+    needs, suite, _ = HARNESSES[name]
+    project = project_for(tmp_path, needs)
+    write(project, {"suites/core.yaml": suite}, 0)
+    source = VITEST_NAMESAKES[name]
+    write(project, {"a/it.bench.mjs": source}, 2000)
+    write(project, {"b/it.bench.mjs": source}, 20000)
+    project.commit()
+    write(project, {"a/it.bench.mjs": source + "// This makes it the larger.\n"}, 8000)
+    project.commit()
+    report, ratios = check(project, code=1)
+    changed, = failures(report)
+    quicker = min(report["results"], key=lambda result: result["metrics"]["time"]["base"])
+    assert changed == quicker["name"] and len(ratios) == 2 and 2 < ratios[changed] < 8
 
 
 def test_k6_fails_a_server_that_answers_later(tmp_path):
