@@ -10,8 +10,7 @@
 static const double LONG_COMMAND = 200 * BG_MILLISECOND;
 /* The disk would go on working for an arm that is stopped. */
 static const double MUCH_DISK = 16 * BG_MEBIBYTE;
-/* With the true clock, two arms get half as much done, in twice the time. Noise rarely does that.
- */
+/* On the true clock, each arm does half as much in twice the time. Noise rarely does that. */
 static const double LESS_DONE = 0.56, STOPS_INCLUDED = 1.5;
 
 static const char *find_shared_file(const bg_first_run *runs, size_t count, bg_arena *arena)

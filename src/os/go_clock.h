@@ -24,8 +24,7 @@ typedef struct {
  */
 bool bg_go_clock_open(bg_go_clock *out, pid_t process, int64_t lag);
 /* Call these two while the process is stopped. They do nothing to a clock that is closed. */
-/* Whether time.Now() has been called since this was last asked. The runtime's own readings differ.
- */
+/* Whether time.Now(), and not just the runtime, has read it since this was last asked. */
 bool bg_go_clock_was_read(const bg_go_clock *clock);
 void bg_go_clock_set(const bg_go_clock *clock, int64_t lag);
 void bg_go_clock_close(bg_go_clock *clock);
