@@ -31,7 +31,7 @@ static bool can_share_process(const bg_sampler *s, size_t one, size_t other)
         if (bg_takes_part(s, arm, one) != bg_takes_part(s, arm, other) ||
             (a->rows[arm] && b->rows[arm] && a->rows[arm]->program != b->rows[arm]->program))
             return false;
-    return a->order.length == b->order.length && a->order.count == b->order.count;
+    return a->length == b->length;
 }
 
 /* Without turns, a row's runs should lie close, so a process gets as few rows as pay for it. */
@@ -69,7 +69,7 @@ static bg_calls calls_for(const bg_sampler *s, size_t index, const size_t *parts
     if (!arm->driver)
         return bg_runner_calls(&arm->runner, scratch);
     bg_calls calls = {0};
-    bg_order order = s->plans.items[*parts].order;
+    bg_order order = {.length = s->plans.items[*parts].length};
     if (s->out.parts.items[*parts].row) {
         BG_PUSH(scratch, &calls, bg_rows_call(s, index, scratch, parts, count, order));
         return calls;
@@ -86,7 +86,7 @@ static void keep_round(bg_sampler *s, size_t number, size_t arm, bg_arena *scrat
                        const bg_arm_round *round)
 {
     bg_part *part = &s->out.parts.items[number];
-    bg_part_plan *plan = &s->plans.items[number];
+    const bg_part_plan *plan = &s->plans.items[number];
     bg_samples *samples = &part->arms[arm];
     if (round->failure) {
         samples->failure = bg_copy(s->arena, round->failure);
@@ -104,7 +104,6 @@ static void keep_round(bg_sampler *s, size_t number, size_t arm, bg_arena *scrat
         bg_measurement *kept = bg_run_entry(scratch, &own, part->name);
         *kept = found ? *found : (bg_measurement){.error = BG_UNSTEADY};
         kept->name = part->name;
-        plan->iterations[arm] = kept->iterations;
         kept->notes.capacity = 0;
         if (plan->why_unmatched)
             BG_PUSH(scratch, &kept->notes, plan->why_unmatched);
@@ -188,8 +187,6 @@ static int run_round(group *g, bg_sampler *s, bg_arena *scratch, bg_error *err)
             return -1;
         if (needs_other_rows(g, s)) {
             s->runs_whole = true;
-            for (size_t part = 0; part < s->plans.count; part++)
-                bg_plan_next_round(s, part);
             continue;
         }
         bool again = false, hopeless = tries >= TRIES;
@@ -250,7 +247,6 @@ static int run(void *context, const size_t *parts, size_t count, const size_t *o
     for (const size_t *part = parts; part < parts + count; part++) {
         s->states[*part].done = s->out.parts.items[*part].arms[BG_HEAD].failure;
         s->plans.items[*part].round_time = bg_since(started) / (double)count;
-        bg_plan_next_round(s, *part);
     }
     bg_arena_free(scratch);
     return s->turns_mislead && s->pairing->together ? -1 : status;

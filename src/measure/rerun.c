@@ -25,7 +25,7 @@ static void add_row(bg_rerun *out, bg_sampler *s, size_t part, size_t index, dou
 {
     const bg_sampled_arm *arm = &s->arms[index];
     double length = fmin(fmax(WORK_PER_START * arm->start, SHORTEST), LONGEST);
-    bg_order longer = s->plans.items[part].order, shortest = {.length = BG_BRIEFLY};
+    bg_order longer = {.length = s->plans.items[part].length}, shortest = {.length = BG_BRIEFLY};
     if (arm->harness.takes_count && !arm->driver->is_ours && !s->runs_whole && time > 0) {
         longer = (bg_order){.length = BG_COUNTED, .count = (uint64_t)ceil(length / time)};
         shortest = (bg_order){.length = BG_COUNTED, .count = FEWEST_ITERATIONS};

@@ -9,12 +9,6 @@
 
 /* A first iteration that is longer than this may be set-up, which would drown a hurried row. */
 static const double SLOW_START = BG_USUAL_MS * BG_MILLISECOND / 5;
-/* Arms that differ by more than this factor would size a row too differently to share a count. */
-static const double ALIKE = 1.5;
-/* Where the full length has shown no larger difference, the count may be rounded down. */
-static const double AGREEING = 1.1;
-/* Go goes no further, however quick an iteration is. */
-static const double MOST_ITERATIONS = 1e9;
 
 static const char *unused_name(bg_arena *arena, const bg_run *run, const char *name)
 {
@@ -94,7 +88,7 @@ static void add_part(bg_sampler *s, bg_part part, bg_part_plan plan)
 static void add_row_part(bg_sampler *s, size_t number, const bg_measurement **const *matches)
 {
     const bg_sampled_arm *head = &s->arms[BG_HEAD];
-    bg_part_plan plan = {.order.length = BG_IN_FULL};
+    bg_part_plan plan = {.length = BG_IN_FULL};
     for (size_t index = 0; index < BG_ARMS; index++) {
         const bg_sampled_arm *arm = &s->arms[index];
         const bg_measurement *same = matches[index][number];
@@ -104,7 +98,7 @@ static void add_row_part(bg_sampler *s, size_t number, const bg_measurement **co
                      .items[arm == head ? number : (size_t)(same - arm->names.measurements.items)];
         if (plan.rows[index] && arm->harness.is_hurried &&
             plan.rows[index]->first_time > SLOW_START)
-            plan.order.length = BG_UNHURRIED;
+            plan.length = BG_UNHURRIED;
     }
     if (!matches[BG_BASE][number])
         plan.why_unmatched = bg_why_unmatched(s->arena, &head->names.measurements.items[number],
@@ -198,31 +192,4 @@ double bg_iteration_time(const bg_part *part, size_t arm)
 {
     const bg_metric *time = bg_metric_find(bg_run_find(&part->arms[arm].run, part->name), "time");
     return !time ? 0 : isnan(time->value) ? time->samples.items[0] : time->value;
-}
-
-/*
- * Go sizes a row in one trial or in several, as chance has it. Its arms then time the row at
- * different moments, which doubles the scatter. So once each has sized it, they get one count that
- * runs about as long. That is a power of two, so that many rows can share a process.
- */
-void bg_plan_next_round(bg_sampler *s, size_t part)
-{
-    bg_part_plan *plan = &s->plans.items[part];
-    double fewest = INFINITY, most = 0, fastest = INFINITY, slowest = 0;
-    for (size_t arm = 0; arm < BG_ARMS; arm++) {
-        if (!plan->rows[arm] || s->out.parts.items[part].arms[arm].failure)
-            continue;
-        double time = bg_iteration_time(&s->out.parts.items[part], arm);
-        fewest = fmin(fewest, plan->iterations[arm]);
-        most = fmax(most, plan->iterations[arm]);
-        fastest = fmin(fastest, time);
-        slowest = fmax(slowest, time);
-    }
-    if (plan->order.length == BG_COUNTED && s->runs_whole)
-        plan->order = (bg_order){.length = BG_IN_FULL};
-    if (plan->order.length != BG_IN_FULL || s->runs_whole || fewest < 1 || fewest >= most ||
-        most > MOST_ITERATIONS || !(slowest <= ALIKE * fastest))
-        return;
-    double power = slowest <= AGREEING * fastest ? floor(log2(most)) : round(log2(most));
-    plan->order = (bg_order){.length = BG_COUNTED, .count = (uint64_t)exp2(power)};
 }

@@ -37,10 +37,9 @@ typedef struct {
 /* How a part is run. There is one for each part that is measured. */
 typedef struct {
     const bg_row *rows[BG_ARMS]; /* NULL where the arm lacks it, or is run as written */
-    bg_order order;              /* less its rows */
-    double iterations[BG_ARMS];  /* of its latest round, or 0 */
-    const char *why_unmatched;   /* a note on why the base has no such row, or NULL */
-    double round_time;           /* ns that its latest round took */
+    bg_length length;
+    const char *why_unmatched; /* a note on why the base has no such row, or NULL */
+    double round_time;         /* ns that its latest round took */
 } bg_part_plan;
 
 struct bg_sampler {
@@ -87,8 +86,6 @@ bg_call bg_order_call(const bg_sampled_arm *arm, bg_arena *arena, size_t program
 /* Fills in the order's rows: an arm's of those parts, which are of one program. */
 bg_call bg_rows_call(const bg_sampler *s, size_t index, bg_arena *arena, const size_t *parts,
                      size_t count, bg_order order);
-/* Chooses for how long a row is run next, by the rounds that it has had. */
-void bg_plan_next_round(bg_sampler *s, size_t part);
 /* Nanoseconds, or 0 where the arm gave none. */
 double bg_iteration_time(const bg_part *part, size_t arm);
 

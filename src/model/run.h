@@ -47,7 +47,6 @@ typedef struct {
     const char *error;    /* why there are no metrics, or NULL */
     const char *output;   /* with an error: the end of what the command printed, or NULL */
     bool in_process;      /* from the C library, so `leaked_bytes` is growth across iterations */
-    double iterations;    /* that Go timed it for, or 0; never saved */
     BG_LIST(bg_metric) metrics;
     bg_properties context; /* hardware and settings: reports name what differs between sides */
     bg_properties details; /* kept, never compared */

@@ -118,7 +118,7 @@ static void read_values(bg_import *import, char *text)
     go_state *state = import->state;
     bg_measurement *measurement = measurement_of(import, state->pending);
     state->pending = state->unreadable = NULL;
-    measurement->iterations = bg_parse_decimal(bg_next_word(&text));
+    bg_next_word(&text);
     for (const char *word; *(word = bg_next_word(&text));) {
         double value = bg_parse_decimal(word);
         const char *unit = bg_next_word(&text);

@@ -41,17 +41,6 @@ def test_a_stated_time_is_kept_and_rounds_take_the_place_of_count(repo, own, len
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("time, later", [(1e6, "128x"), (2e6, "100ms")])
-def test_arms_that_are_alike_share_a_count_after_a_round_in_full(repo, time, later):
-    suite = Suite(repo)
-    suite.program("test", "go_binary", {"BenchmarkA": 1e6, "iterations": 100})
-    suite.branch("./test -test.bench=.", "go")
-    suite.script("test", {"BenchmarkA": time, "iterations": 120})
-    suite.check(code=None)
-    assert suite.values("test", "-test.benchtime")[:12] == ["1x"] * 2 + ["100ms"] * 2 + [later] * 8
-
-
-@pytest.mark.slow
 @pytest.mark.parametrize("start", ["test -C sub", "test -C=sub", "-C sub test"])
 def test_a_module_in_another_folder_is_driven(repo, start):
     suite = module(repo, f"./go {start} -bench . ./...", "sub")
