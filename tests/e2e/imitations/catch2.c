@@ -5,7 +5,7 @@
 #define WORK 1
 #endif
 
-enum { STEPS = 2000000 };
+enum { STEPS = 8000000 };
 
 /* The driver knows Catch2 by this flag. */
 const char *usage = "--benchmark-warmup-time";
