@@ -11,9 +11,13 @@
 #include "protocol/clock.h"
 
 static bg_shared_clock unshared, *own = &unshared;
+static atomic_bool was_opened;
 
+/* Other libraries' constructors run before this one, so their readings call it too. */
 __attribute__((constructor)) static void open_clock(void)
 {
+    if (atomic_exchange(&was_opened, true))
+        return;
     const char *path = getenv(BG_CLOCK_VARIABLE);
     int fd = path ? open(path, O_RDWR | O_CLOEXEC) : -1;
     if (fd < 0)
@@ -26,6 +30,8 @@ __attribute__((constructor)) static void open_clock(void)
 
 int64_t bg_clock_lag(void)
 {
+    if (!atomic_load_explicit(&was_opened, memory_order_relaxed))
+        open_clock();
     return atomic_load_explicit(&own->lag, memory_order_acquire);
 }
 

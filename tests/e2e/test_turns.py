@@ -280,6 +280,29 @@ def test_a_harness_reports_in_turns_what_it_does_alone(repo, language):
 
 
 @pytest.mark.slow
+def test_the_clock_is_the_arms_own_while_a_late_process_loads_its_libraries(repo):
+    # Node takes its origin of time there, and a clock that went back would make it spin for ever.
+    repo.write("early.c", """
+        #include <time.h>
+        struct timespec origin;
+        __attribute__((constructor)) static void start(void) { clock_gettime(CLOCK_MONOTONIC, &origin); }
+        """)
+    repo.write("late.c", """
+        #include <time.h>
+        extern struct timespec origin;
+        int main(void) {
+            struct timespec now;
+            clock_gettime(CLOCK_MONOTONIC, &now);
+            return (now.tv_sec - origin.tv_sec) * 1e9 + now.tv_nsec < origin.tv_nsec;
+        }
+        """)
+    repo.write("work.c", C)
+    _, notes = check_harness(repo, "./work && ./late", "cc -o work work.c && cc -shared -fPIC -o early.so early.c"
+                                                       " && cc -o late late.c ./early.so")
+    assert "one after the other" not in notes and resumptions(repo)[-1] > 5
+
+
+@pytest.mark.slow
 def test_a_static_program_is_noticed_and_run_one_after_the_other(repo):
     repo.write("work.c", C)
     _, notes = check_harness(repo, "./work", "cc -static -o work work.c")
