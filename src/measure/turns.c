@@ -157,7 +157,8 @@ static void finish(turns *all, size_t index)
     bg_watch_close(&own->watch, outcome);
     outcome->wall = own->time;
     outcome->queued = NAN;
-    outcome->saw_its_stops = 2 * own->stops_on_own_clock < own->stops;
+    /* The first stop may come before the clock's library is loaded. */
+    outcome->saw_its_stops = 2 * own->stops_on_own_clock + 1 < own->stops;
 }
 
 static int launch_in_turns(bg_execution *outcomes, bg_arena *arena, bg_job *jobs, size_t count,
