@@ -308,7 +308,8 @@ def test_concurrent_arms_run_at_once(repo):
         timeout: 5s
         """)
     assert timing(repo.json("check", "--runs", "1"), "meet")["ratio"] > 0
-    assert meeting.read_text() == "\n\n"
+    # Both arms have met in one round, and in one more if chance made its result a suspect.
+    assert meeting.read_text().count("\n") in (2, 4)
 
 
 def test_a_submodule_is_at_its_pinned_commit_in_each_arm(repo):

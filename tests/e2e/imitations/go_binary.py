@@ -5,7 +5,6 @@ import re
 from imitation import flags, start
 
 rows, given = start("test"), flags()
-iterations = rows.pop("iterations", 100)
 if "-test.list" in given:
     print(*{name.split("/")[0] for name in rows if re.search(given["-test.list"], name)}, sep="\n")
     raise SystemExit
@@ -16,5 +15,5 @@ for name, time in rows.items():
            for pattern in given["-test.bench"].split("|")):
         if given.get("-test.v") == "true":
             print(name)
-        print(f"{name}{'' if cores == '1' else '-' + cores}   \t {iterations}\t {time} ns/op")
+        print(f"{name}{'' if cores == '1' else '-' + cores}   \t 100\t {time} ns/op")
 print("PASS")
