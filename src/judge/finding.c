@@ -157,7 +157,7 @@ static bool judge_mean(bg_judgement *j)
     bool can_go_on = mean.method == BG_METHOD_PAIRED;
     if (!bg_is_over(&j->rule, &mean) ||
         (!can_go_on && !bg_crosses(&j->rule, &mean, mean.cost.low))) {
-        bg_need(j, BG_OPEN);
+        bg_need(j, bg_doubt_about(j, &mean));
         if (can_go_on || bg_is_over(&j->rule, &mean))
             bg_propose(j, BG_VERDICT_INCONCLUSIVE, false, reason);
         return false;

@@ -7,6 +7,8 @@
 /* Shares of the failing threshold. The comments give them for the default of 10%. */
 /* A failure is firm once its interval clears +5%, so that a true +12% need not take for ever. */
 static const double FIRM = 0.5;
+/* A change of +15% has to be caught, while one at the line may go either way. */
+static const double WELL_OVER = 1.5;
 /* Two builds of one source can differ by 2% for good, so only more than that is "worse"... */
 static const double WORSE = 0.2;
 /* ...and only if its interval clears +0.5%. */
@@ -36,9 +38,16 @@ void bg_need(bg_judgement *j, bg_certainty certainty)
         j->certainty = certainty;
 }
 
+bg_certainty bg_doubt_about(const bg_judgement *j, const bg_estimate *estimate)
+{
+    return bg_is_above(estimate->cost.ratio, WELL_OVER * j->rule.threshold) ? BG_SUSPECT : BG_OPEN;
+}
+
 bg_certainty bg_suspicion(const bg_judgement *j)
 {
-    return bg_is_beyond_luck(j->blaming_risk, j->head->samples.count) ? BG_OPEN : BG_PREMATURE;
+    return bg_is_beyond_luck(j->blaming_risk, j->head->samples.count)
+               ? bg_doubt_about(j, &j->change)
+               : BG_PREMATURE;
 }
 
 bool bg_is_over(const bg_rule *rule, const bg_estimate *estimate)
@@ -48,11 +57,11 @@ bool bg_is_over(const bg_rule *rule, const bg_estimate *estimate)
 
 bg_certainty bg_certainty_of_failure(const bg_judgement *j, const bg_estimate *estimate)
 {
+    bg_certainty suspicion = bg_suspicion(j);
     bool has_enough =
-        j->rule.exact ? estimate->runs >= BG_FEWEST_COUNTS : bg_suspicion(j) == BG_OPEN;
-    return has_enough && bg_is_above(estimate->cost.low, FIRM * j->rule.threshold)
-               ? BG_SETTLED
-               : bg_suspicion(j);
+        j->rule.exact ? estimate->runs >= BG_FEWEST_COUNTS : suspicion != BG_PREMATURE;
+    return has_enough && bg_is_above(estimate->cost.low, FIRM * j->rule.threshold) ? BG_SETTLED
+                                                                                   : suspicion;
 }
 
 bool bg_adds_anything(const bg_judgement *j)

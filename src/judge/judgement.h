@@ -26,6 +26,8 @@ typedef struct {
 void bg_propose(bg_judgement *j, bg_verdict verdict, bool advisory, const char *reason);
 /* Asks for more samples, unless another test needs them more. */
 void bg_need(bg_judgement *j, bg_certainty certainty);
+/* What an estimate needs that has not decided its verdict. */
+bg_certainty bg_doubt_about(const bg_judgement *j, const bg_estimate *estimate);
 /* What something needs that looks like a failure, but is not shown to be one. */
 bg_certainty bg_suspicion(const bg_judgement *j);
 /* Over the line, by more than noise explains. */

@@ -39,6 +39,8 @@ static int run_group(const bg_sampling *sampling, const size_t *group, size_t co
         bg_certainties found = sampling->look(sampling->context, *number);
         if (found.fails)
             all->failed_at = fmin(all->failed_at, all->elapsed);
+        if (found.fails && found.timed == BG_SUSPECT) /* It is named already. */
+            found.timed = BG_OPEN;
         bg_record_look(sampling->effort, part, *all, found.timed);
     }
     return 0;

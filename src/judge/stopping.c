@@ -22,6 +22,8 @@ enum {
 static const double TIME_FOR_VERDICT = 600 * BG_SECOND, TIME_FOR_ONE_ARM = 5 * BG_SECOND;
 /* Rounds that cannot change the exit code end after this long, or a quarter more than it took. */
 static const double TIME_FOR_DETAIL = 15 * BG_SECOND, AFTER_FAILING = 1.25;
+/* What is well over the line then gets this many times as long, so that one check names it all. */
+static const double FOR_SUSPECTS = 2;
 /* Rounds that take longer than this are looked at before there are QUICK_ROUNDS. */
 static const double SLOW_ROUND = BG_SECOND;
 /*
@@ -92,6 +94,7 @@ static bool is_spent(bg_effort effort, const bg_part_state *part, bg_progress_ma
     double limit = part->certainty == BG_PASSING
                        ? TIME_FOR_DETAIL
                        : fmax(TIME_FOR_DETAIL, AFTER_FAILING * all.failed_at);
+    limit *= part->certainty >= BG_SUSPECT ? FOR_SUSPECTS : 1;
     return part->rounds >= effort.max_runs || part->elapsed >= effort.max_time ||
            all.elapsed >= (effort.total_time > 0 ? fmin(effort.total_time, limit) : limit);
 }

@@ -34,6 +34,7 @@ typedef enum {
     BG_SETTLED,
     BG_PASSING, /* a failure is ruled out, but it is not plain which other verdict fits */
     BG_OPEN,
+    BG_SUSPECT,   /* well over the line, though not firmly */
     BG_PREMATURE, /* over the line, on too few samples to let any verdict stand */
 } bg_certainty;
 

@@ -96,6 +96,8 @@ static void rounds_that_cannot_change_the_exit_code_end_soon(void **state)
     assert_true(stops(effort, 14, 16, INFINITY, BG_PASSING));
     assert_false(stops(effort, 14, 120, 100, BG_OPEN));
     assert_true(stops(effort, 14, 130, 100, BG_OPEN));
+    assert_false(stops(effort, 14, 240, 100, BG_SUSPECT));
+    assert_true(stops(effort, 14, 260, 100, BG_SUSPECT));
 }
 
 static void min_runs_outranks_max_time(void **state)
