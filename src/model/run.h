@@ -69,6 +69,7 @@ typedef struct {
     bg_map index;
     const char *cut_off; /* where the source ended early, a sentence that says so; else NULL */
     bool is_empty;       /* why reading failed: the source was sound, but held no results */
+    bool announces_rows; /* the harness prints a line as each row begins, too; never saved */
     bg_strings warnings; /* about the source; not written to files */
 } bg_run;
 

@@ -86,11 +86,12 @@ const bg_row_span *bg_row_spans(bg_arena *arena, const bg_run *reported, bg_row_
     bg_row_span *spans = BG_NEW(arena, bg_row_span, rows);
     if (!rows || !seen.count)
         return NULL;
-    if (find_by_name(spans, arena, reported, seen))
+    if (!reported->announces_rows && find_by_name(spans, arena, reported, seen))
         return spans;
     /* A row that is repeated ends several times in a row. */
     size_t each = seen.count / rows;
     for (size_t row = 0; row < rows; row++)
-        spans[row] = (bg_row_span){row * each, (row + 1) * each};
+        spans[row] =
+            (bg_row_span){row * each + (reported->announces_rows && each > 1), (row + 1) * each};
     return seen.count % rows ? NULL : spans;
 }

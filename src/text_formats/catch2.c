@@ -174,6 +174,8 @@ static void read_line(bg_import *import, char *line, bool unfinished)
 static void finish(bg_import *import)
 {
     const catch2_state *state = import->state;
+    /* Before its first row, Catch2 fills hundreds of MiB to find out how fine its clock is. */
+    import->run->announces_rows = true;
     if (state->xml.size)
         bg_read_catch2_xml(import, bg_text_bytes(&state->xml), state->xml_line);
     else if (state->pending)
@@ -184,7 +186,7 @@ static void finish(bg_import *import)
 
 const bg_input_format bg_catch2_format = {
     .name = "catch2",
-    .row_end = "</BenchmarkResults>",
+    .row_end = "</?BenchmarkResults[ >]",
     .advice = "run the program with -r xml, and with the tag of any hidden benchmarks, such as "
               "'[!benchmark]'",
     .marker = "Randomness seeded to: ",

@@ -50,6 +50,21 @@ def test_a_script_around_catch2_is_run_as_written(suite):
     assert "name the program itself" in suite.obstacle()
 
 
+def test_what_catch2_takes_to_measure_its_clock_is_not_a_rows_memory(repo):
+    repo.write("tests.py", """
+        import time
+        def say(text):
+            print(text, flush=True)
+            time.sleep(0.3)
+        b"x" * (100 << 20)
+        say('<Catch2TestRun><TestCase name="t">\\n<BenchmarkResults name="a" iterations="1">')
+        say('<mean value="100"/>\\n</BenchmarkResults>\\n</TestCase></Catch2TestRun>')
+        """)
+    repo.write("suites/core.yaml", "benchmarks: [{name: b, run: /usr/bin/python3 tests.py, format: catch2}]")
+    [row] = repo.json("run", "--runs", "1")["benchmarks"]
+    assert row["metrics"]["peak_rss"]["value"] < 50 * 2**20
+
+
 def check_compiled_catch2(repo, *flags, link=""):
     repo.write(".gitignore", "/tests\n")
     repo.write("catch2.c", (IMITATIONS / "catch2.c").read_text())

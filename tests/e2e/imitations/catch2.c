@@ -25,6 +25,7 @@ __attribute__((noinline)) static void second(void)
 static void benchmark(const char *name, void (*body)(void))
 {
     printf("<BenchmarkResults name=\"%s\" iterations=\"1\">\n", name);
+    fflush(stdout);
     body();
     printf("<mean value=\"%d\"/></BenchmarkResults>\n", STEPS * WORK);
     fflush(stdout);
