@@ -7,6 +7,7 @@
 
 #include "runner/environment.h"
 #include "util/file.h"
+#include "util/units.h"
 
 static bg_command command_of(bg_arena *arena, bg_strings words)
 {
@@ -108,6 +109,16 @@ static const char *program_named(bg_arena *arena, const bg_driver_request *reque
     bg_job job = bg_runner_job(request->runner, arena, call);
     const char *path = bg_find_program(arena, job.environment, job.folder, word);
     return path && access(path, X_OK) == 0 ? path : NULL;
+}
+
+bool bg_is_hurried(bg_arena *arena, const char *stated)
+{
+    double length = 0;
+    bg_error not_a_time;
+    if (stated && !stated[strspn(stated, "0123456789.")])
+        stated = bg_format(arena, "%ss", stated);
+    return (!stated || bg_parse_quantity(&length, stated, BG_DURATION, &not_a_time) == 0) &&
+           length <= BG_USUAL_MS * BG_MILLISECOND;
 }
 
 bool bg_program_mentions(const bg_driver_request *request, const bg_call *call, const char *word,

@@ -14,6 +14,8 @@ int bg_plain_call(bg_call *out, bg_harness *harness, const bg_driver_request *re
 __attribute__((sentinel)) bg_call bg_call_with(bg_arena *arena, bg_call call, ...);
 /* The value of the last `FLAG=VALUE` or `FLAG VALUE` among a call's words, or NULL. */
 const char *bg_flag_value(const bg_call *call, const char *flag);
+/* Whether a harness's option for time, which may be NULL, asks for no more than the usual time. */
+bool bg_is_hurried(bg_arena *arena, const char *stated);
 /* Whether that file holds `text`. Flags are added only to a program that is known to take them. */
 bool bg_program_mentions(const bg_driver_request *request, const bg_call *call, const char *word,
                          const char *text);

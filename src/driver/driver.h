@@ -12,7 +12,7 @@
 
 typedef enum {
     BG_IN_FULL,   /* for as long as the suite says, or else for the usual time */
-    BG_UNHURRIED, /* for as long as the suite says, or else as the harness sees fit */
+    BG_UNHURRIED, /* for the harness's own default time, where it `is_hurried` */
     BG_BRIEFLY,   /* for just long enough to give a result */
     BG_COUNTED,   /* for a number of iterations, where the harness `takes_count` */
 } bg_length;
@@ -34,7 +34,7 @@ typedef struct {
     BG_LIST(bg_program) programs;
     const char *obstacle; /* then why, with the remedy */
     bool takes_count;
-    bool is_hurried;   /* BG_IN_FULL is shorter than BG_UNHURRIED */
+    bool is_hurried;   /* BG_IN_FULL is the usual time or less */
     bool is_old;       /* so it reads its option for time in another way */
     bool marks_timing; /* for a profiler, as protocol/marks.h says */
 } bg_harness;

@@ -16,6 +16,9 @@ static bool takes_flags(const bg_call *call, const bg_driver_request *request)
            bg_program_mentions(request, call, program, "libbenchmark.so");
 }
 
+/* What Google Benchmark gives a row of its own accord. */
+static const double DEFAULT_SECONDS = 0.5;
+
 static int open_harness(bg_harness *out, const bg_driver_request *request, bg_error *err)
 {
     bg_arena *arena = request->arena;
@@ -45,7 +48,7 @@ static int open_harness(bg_harness *out, const bg_driver_request *request, bg_er
     }
     out->is_old = asked.failure || (asked.tail && strstr(asked.tail, "to be a double"));
     out->takes_count = !out->is_old;
-    out->is_hurried = !bg_flag_value(&call, "--benchmark_min_time");
+    out->is_hurried = bg_is_hurried(arena, bg_flag_value(&call, "--benchmark_min_time"));
     if (*request->prefix && !bg_flag_value(&call, "--benchmark_filter")) {
         const char *start = bg_copy_bytes(arena, request->prefix, strcspn(request->prefix, "/ "));
         call = bg_call_with(
@@ -63,12 +66,12 @@ static bg_call call(const bg_harness *harness, bg_arena *arena, bg_call program,
             arena, program,
             bg_format(arena, "--benchmark_filter=^%s$", bg_regex_of(arena, order.rows)), NULL);
     bool is_once = order.length == BG_BRIEFLY || order.length == BG_COUNTED;
-    if (!is_once && (order.length == BG_UNHURRIED || !harness->is_hurried))
+    if (order.length == BG_IN_FULL && bg_flag_value(&program, "--benchmark_min_time"))
         return program;
-    const char *length =
-        order.length == BG_COUNTED ? bg_format(arena, "%" PRIu64 "x", order.count)
-        : is_once                  ? harness->is_old ? "1e-9" : "1x"
-                  : bg_format(arena, "%g%s", BG_USUAL_MS / 1e3, harness->is_old ? "" : "s");
+    double seconds = order.length == BG_UNHURRIED ? DEFAULT_SECONDS : BG_USUAL_MS / 1e3;
+    const char *length = order.length == BG_COUNTED ? bg_format(arena, "%" PRIu64 "x", order.count)
+                         : is_once                  ? harness->is_old ? "1e-9" : "1x"
+                                   : bg_format(arena, "%g%s", seconds, harness->is_old ? "" : "s");
     return bg_call_with(arena, program, bg_format(arena, "--benchmark_min_time=%s", length),
                         is_once ? "--benchmark_repetitions=1" : NULL, NULL);
 }

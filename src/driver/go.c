@@ -126,7 +126,8 @@ static int open_harness(bg_harness *out, const bg_driver_request *request, bg_er
     if (out->obstacle)
         return 0;
     out->takes_count = true;
-    out->is_hurried = !test_flag(arena, &out->programs.items->call, "benchtime");
+    out->is_hurried =
+        bg_is_hurried(arena, test_flag(arena, &out->programs.items->call, "benchtime"));
     BG_EACH(bg_program, program, out->programs) {
         /* Rounds take the place of -count. */
         program->call = bg_call_with(arena, program->call, "-test.run=^$", "-test.count=1", NULL);
@@ -140,6 +141,7 @@ static int open_harness(bg_harness *out, const bg_driver_request *request, bg_er
 /* With -v, Go shows whether a number that ends a name is GOMAXPROCS. */
 static bg_call call(const bg_harness *harness, bg_arena *arena, bg_call program, bg_order order)
 {
+    (void)harness;
     bg_strings patterns = {0};
     BG_EACH(const char *, row, order.rows)
         BG_PUSH(arena, &patterns, pattern_for(arena, *row));
@@ -149,11 +151,13 @@ static bg_call call(const bg_harness *harness, bg_arena *arena, bg_call program,
                          bg_format(arena, "-test.bench=%s", bg_join(arena, patterns, "|")), NULL);
     if (order.length == BG_BRIEFLY)
         return bg_call_with(arena, program, "-test.benchtime=1x", "-test.v=true", NULL);
-    const char *length = order.length == BG_COUNTED
-                             ? bg_format(arena, "-test.benchtime=%" PRIu64 "x", order.count)
-                         : order.length == BG_IN_FULL && harness->is_hurried
-                             ? bg_format(arena, "-test.benchtime=%dms", BG_USUAL_MS)
-                             : NULL;
+    const char *length = NULL;
+    if (order.length == BG_COUNTED)
+        length = bg_format(arena, "-test.benchtime=%" PRIu64 "x", order.count);
+    else if (order.length == BG_UNHURRIED)
+        length = "-test.benchtime=1s";
+    else if (!test_flag(arena, &program, "benchtime"))
+        length = bg_format(arena, "-test.benchtime=%dms", BG_USUAL_MS);
     return bg_call_with(arena, program, "-test.v=false", length, NULL);
 }
 

@@ -247,6 +247,8 @@ static int run(void *context, const size_t *parts, size_t count, const size_t *o
     for (const size_t *part = parts; part < parts + count; part++) {
         s->states[*part].done = s->out.parts.items[*part].arms[BG_HEAD].failure;
         s->plans.items[*part].round_time = bg_since(started) / (double)count;
+        if (!s->states[*part].rounds)
+            bg_choose_length(s, *part);
     }
     bg_arena_free(scratch);
     return s->turns_mislead && s->pairing->together ? -1 : status;

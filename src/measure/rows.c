@@ -7,7 +7,7 @@
 #include "util/secrets.h"
 #include "util/units.h"
 
-/* A first iteration that is longer than this may be set-up, which would drown a hurried row. */
+/* Set-up that is timed with the first iteration, and is longer than this, drowns a hurried row. */
 static const double SLOW_START = BG_USUAL_MS * BG_MILLISECOND / 5;
 
 static const char *unused_name(bg_arena *arena, const bg_run *run, const char *name)
@@ -83,12 +83,13 @@ static void add_part(bg_sampler *s, bg_part part, bg_part_plan plan)
 {
     BG_PUSH(s->arena, &s->out.parts, part);
     BG_PUSH(s->arena, &s->plans, plan);
+    bg_choose_length(s, s->plans.count - 1);
 }
 
 static void add_row_part(bg_sampler *s, size_t number, const bg_measurement **const *matches)
 {
     const bg_sampled_arm *head = &s->arms[BG_HEAD];
-    bg_part_plan plan = {.length = BG_IN_FULL};
+    bg_part_plan plan = {0};
     for (size_t index = 0; index < BG_ARMS; index++) {
         const bg_sampled_arm *arm = &s->arms[index];
         const bg_measurement *same = matches[index][number];
@@ -96,9 +97,6 @@ static void add_row_part(bg_sampler *s, size_t number, const bg_measurement **co
             plan.rows[index] =
                 &arm->rows
                      .items[arm == head ? number : (size_t)(same - arm->names.measurements.items)];
-        if (plan.rows[index] && arm->harness.is_hurried &&
-            plan.rows[index]->first_time > SLOW_START)
-            plan.length = BG_UNHURRIED;
     }
     if (!matches[BG_BASE][number])
         plan.why_unmatched = bg_why_unmatched(s->arena, &head->names.measurements.items[number],
@@ -192,4 +190,17 @@ double bg_iteration_time(const bg_part *part, size_t arm)
 {
     const bg_metric *time = bg_metric_find(bg_run_find(&part->arms[arm].run, part->name), "time");
     return !time ? 0 : isnan(time->value) ? time->samples.items[0] : time->value;
+}
+
+/* Until a long run has shown what an iteration takes, all of the first one may be set-up. */
+void bg_choose_length(bg_sampler *s, size_t part)
+{
+    bg_part_plan *plan = &s->plans.items[part];
+    plan->length = BG_IN_FULL;
+    for (size_t arm = 0; arm < BG_ARMS; arm++) {
+        double usual = bg_iteration_time(&s->out.parts.items[part], arm);
+        if (plan->rows[arm] && s->arms[arm].harness.is_hurried &&
+            plan->rows[arm]->first_time - usual > fmax(SLOW_START, usual))
+            plan->length = BG_UNHURRIED;
+    }
 }

@@ -86,6 +86,8 @@ bg_call bg_order_call(const bg_sampled_arm *arm, bg_arena *arena, size_t program
 /* Fills in the order's rows: an arm's of those parts, which are of one program. */
 bg_call bg_rows_call(const bg_sampler *s, size_t index, bg_arena *arena, const size_t *parts,
                      size_t count, bg_order order);
+/* For the part's next round. */
+void bg_choose_length(bg_sampler *s, size_t part);
 /* Nanoseconds, or 0 where the arm gave none. */
 double bg_iteration_time(const bg_part *part, size_t arm);
 

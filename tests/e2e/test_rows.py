@@ -59,13 +59,20 @@ def test_the_brief_run_is_not_judged(repo, brief, time, verdict):
 
 
 @pytest.mark.slow
-def test_a_row_that_starts_slowly_in_either_arm_is_not_hurried(repo):
-    suite = start(repo, {"cold": {"brief": 2e8, "time": 1e4}, "warm": 1e4})
+@pytest.mark.parametrize("own, usual", [("", "0.1s"), ("--benchmark_min_time=0.05", "0.05")])
+def test_a_row_that_starts_slowly_in_either_arm_is_not_hurried(repo, own, usual):
+    suite = start(repo, {"cold": {"brief": 2e8, "time": 1e4}, "warm": 1e4}, f"{RUN} {own}")
     set_rows(suite, {"cold": 1e4, "warm": 1e4})
     suite.check()
-    assert len(suite.calls("micro", "(cold)$ ")) == 10
-    assert not suite.calls("micro", "(cold)$ --benchmark_min_time")
-    assert len(suite.calls("micro", "(warm)$ --benchmark_min_time=0.1s")) == 10
+    assert len(suite.calls("micro", "(cold)$ --benchmark_min_time=0.5s")) == 10
+    assert sorted(lengths(suite)) == sorted(["0.5s", usual] * 10)
+
+
+@pytest.mark.slow
+def test_a_row_whose_every_iteration_is_slow_gets_only_one_long_round(repo):
+    suite = start(repo, {"slow": 5e7})
+    suite.check()
+    assert lengths(suite) == ["0.5s"] * 2 + ["0.1s"] * 8
 
 
 def test_one_process_serves_all_rows(repo):
