@@ -297,7 +297,7 @@ void bg_recognise_program(bg_entry *entry, const bg_survey *survey)
     if (access(path, X_OK) == 0 &&
         bg_file_read(&file, scratch, path, LARGEST_PROGRAM, &absent) == 0 &&
         bg_after(file.data, "\177ELF")) {
-        if (holds(file, BG_SLICE_NAME_VARIABLE) || holds(file, "libbenchgate.so"))
+        if (holds(file, BG_ORDER_NAME_VARIABLE) || holds(file, "libbenchgate.so"))
             entry->format = "benchgate";
         else if (holds(file, "benchmark_list_tests") || holds(file, "libbenchmark"))
             read_as_gbench(entry, arena, line);

@@ -21,9 +21,9 @@ static const char *selector(bg_arena *arena, const bg_measurement *result)
 
 static bg_call with_order(bg_arena *arena, bg_call call, const char *kind, const char *row)
 {
-    BG_PUSH(arena, &call.settings, bg_format(arena, BG_SLICE_VARIABLE "=%s", kind));
+    BG_PUSH(arena, &call.settings, bg_format(arena, BG_ORDER_VARIABLE "=%s", kind));
     if (row)
-        BG_PUSH(arena, &call.settings, bg_format(arena, BG_SLICE_NAME_VARIABLE "=%s", row));
+        BG_PUSH(arena, &call.settings, bg_format(arena, BG_ORDER_NAME_VARIABLE "=%s", row));
     return call;
 }
 
@@ -32,18 +32,18 @@ static bg_call call(const bg_harness *harness, bg_arena *arena, bg_call program,
 {
     (void)harness;
     if (!order.rows.count)
-        return with_order(arena, program, BG_SLICE_LIST, NULL);
+        return with_order(arena, program, BG_ORDER_LIST, NULL);
     if (order.length != BG_COUNTED && order.length != BG_BRIEFLY)
-        return with_order(arena, program, BG_SLICE_TIME, *order.rows.items);
-    program = with_order(arena, program, BG_SLICE_REPEAT, *order.rows.items);
+        return with_order(arena, program, BG_ORDER_TIME, *order.rows.items);
+    program = with_order(arena, program, BG_ORDER_REPEAT, *order.rows.items);
     BG_PUSH(arena, &program.settings,
-            bg_format(arena, BG_SLICE_COUNT_VARIABLE "=%" PRIu64, order.count ? order.count : 1));
+            bg_format(arena, BG_ORDER_COUNT_VARIABLE "=%" PRIu64, order.count ? order.count : 1));
     return program;
 }
 
 static bg_call count_heap(bg_arena *arena, bg_call program, const char *row)
 {
-    return with_order(arena, program, BG_SLICE_HEAP, row);
+    return with_order(arena, program, BG_ORDER_HEAP, row);
 }
 
 const bg_driver bg_library_driver = {

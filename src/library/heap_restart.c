@@ -1,7 +1,7 @@
 /*
- * For the gate's heap slice, the program starts again with the counter preloaded, before main() has
- * done anything. That sees what a redirection cannot: pointers to free() taken earlier, and
- * libraries loaded later. Where it fails, the slice is counted by redirection after all.
+ * When the gate asks for heap counts, the program starts again with the counter preloaded, before
+ * main() has done anything. That sees what a redirection cannot: pointers to free() taken earlier,
+ * and libraries loaded later. Where it fails, the heap is counted by redirection after all.
  */
 #include <fcntl.h>
 #include <stdio.h>
@@ -51,10 +51,10 @@ static void restart(char **argv)
     close(fd);
 }
 
-__attribute__((constructor(101))) static void restart_for_heap_slice(int argc, char **argv)
+__attribute__((constructor(101))) static void restart_to_count_heap(int argc, char **argv)
 {
     (void)argc;
-    if (!bg_equal(getenv(BG_SLICE_VARIABLE), BG_SLICE_HEAP) || !bg_can_restart())
+    if (!bg_equal(getenv(BG_ORDER_VARIABLE), BG_ORDER_HEAP) || !bg_can_restart())
         return;
     const char *descriptor = getenv(RESTARTED_VARIABLE);
     if (descriptor)

@@ -101,39 +101,39 @@ static int write_run(const program *self, const char *path, bg_error *err)
     return 0;
 }
 
-static void run_slice(program *self, const char *slice, const char *name)
+static void run_order(program *self, const char *order, const char *name)
 {
     bg_measurement *entry = bg_run_entry(self->arena, &self->run, name);
-    const char *count = getenv(BG_SLICE_COUNT_VARIABLE);
+    const char *count = getenv(BG_ORDER_COUNT_VARIABLE);
     bg_registered *benchmark;
     bg_error err;
     entry->in_process = true;
     if (bg_registry_find(&benchmark, self->suite, name, &err) < 0)
         entry->error = bg_copy(self->arena, err.message);
-    else if (bg_equal(slice, BG_SLICE_TIME))
+    else if (bg_equal(order, BG_ORDER_TIME))
         bg_registry_time(&self->run, self->arena, self->suite, &benchmark->routine,
                          &bg_timing_round);
-    else if (bg_equal(slice, BG_SLICE_REPEAT) && count)
+    else if (bg_equal(order, BG_ORDER_REPEAT) && count)
         bg_repeat_routine(entry, self->arena, &benchmark->routine, strtoull(count, NULL, 10));
-    else if (!bg_equal(slice, BG_SLICE_HEAP))
+    else if (!bg_equal(order, BG_ORDER_HEAP))
         BG_PUSH(self->arena, &entry->notes,
-                bg_format(self->arena, "this libbenchgate is too old to measure '%s'", slice));
+                bg_format(self->arena, "this libbenchgate is too old to measure '%s'", order));
     else if (self->no_heap)
         BG_PUSH(self->arena, &entry->notes, "the heap was not counted: the command has --no-heap");
     else
         bg_count_routine(entry, self->arena, &benchmark->routine);
 }
 
-static int serve_gate(program *self, const char *slice, bg_error *err)
+static int serve_gate(program *self, const char *order, bg_error *err)
 {
-    const char *name = getenv(BG_SLICE_NAME_VARIABLE);
-    if (bg_equal(slice, BG_SLICE_LIST)) {
+    const char *name = getenv(BG_ORDER_NAME_VARIABLE);
+    if (bg_equal(order, BG_ORDER_LIST)) {
         BG_EACH(const bg_routine, routine, self->chosen)
             bg_run_entry(self->arena, &self->run, routine->name)->in_process = true;
     } else if (name) {
-        run_slice(self, slice, name);
+        run_order(self, order, name);
     } else {
-        return bg_fail(err, BG_SLICE_VARIABLE " is set without " BG_SLICE_NAME_VARIABLE
+        return bg_fail(err, BG_ORDER_VARIABLE " is set without " BG_ORDER_NAME_VARIABLE
                                               "; unset it to run by hand");
     }
     if (self->json && !bg_equal(self->json, "-") && write_run(self, self->json, err) < 0)
@@ -216,9 +216,9 @@ static int run_program(void *context, bg_error *err)
     }
     if (bg_registry_require_some(self->suite, err) < 0 || choose(self, err) < 0)
         return -1;
-    const char *slice = getenv(BG_SLICE_VARIABLE);
-    if (slice && *slice)
-        return serve_gate(self, slice, err);
+    const char *order = getenv(BG_ORDER_VARIABLE);
+    if (order && *order)
+        return serve_gate(self, order, err);
     if (!self->list)
         return run_by_hand(self, err);
     BG_EACH(const bg_routine, routine, self->chosen)

@@ -30,7 +30,7 @@ def built(tmp_path_factory):
     return project
 
 
-def slice_of(project, program, kind, name=""):
+def ordered(project, program, kind, name=""):
     output = project.run(f"./{program}",
                          env={"BENCHGATE_SLICE": kind, "BENCHGATE_SLICE_NAME": name}).stdout
     log, brace, rest = output.partition("\n{")
@@ -42,7 +42,7 @@ def values(benchmark):
 
 
 def heap_of(project, program, name):
-    return values(slice_of(project, program, "heap", name)[0][name])
+    return values(ordered(project, program, "heap", name)[0][name])
 
 
 def test_list_and_filter(built):
@@ -72,12 +72,12 @@ def test_the_table_shows_stages_figures_and_failures(built):
     assert table.endswith("kernel: plain\n")
 
 
-def test_slices_follow_the_protocol(built):
-    listed, log = slice_of(built, "shared", "list")
+def test_orders_follow_the_protocol(built):
+    listed, log = ordered(built, "shared", "list")
     assert len(listed) == 7 and not log
     assert all(each["in_process"] and not each["metrics"] for each in listed.values())
 
-    timed, log = slice_of(built, "shared", "time", "blocks")
+    timed, log = ordered(built, "shared", "time", "blocks")
     assert list(timed) == ["blocks", "blocks/small", "blocks/copy"] and not log
     assert timed["blocks/copy"]["stage_of"] == "blocks"
     assert timed["blocks"]["context"] == {"kernel": "plain"}
@@ -85,9 +85,9 @@ def test_slices_follow_the_protocol(built):
     assert "allocations" not in timed["blocks"]["metrics"]
 
     for kind in "time", "heap":
-        failed, log = slice_of(built, "shared", kind, "broken")
+        failed, log = ordered(built, "shared", kind, "broken")
         assert failed["broken"]["error"].startswith('got "41"') and log.endswith("unset")
-    assert "no benchmark" in slice_of(built, "shared", "time", "gone")[0]["gone"]["error"]
+    assert "no benchmark" in ordered(built, "shared", "time", "gone")[0]["gone"]["error"]
 
 
 @pytest.mark.slow
@@ -116,7 +116,7 @@ def test_a_leak_is_one_and_a_cache_is_not(built):
 @pytest.mark.slow
 @pytest.mark.parametrize("program, cause", [("static", "statically linked"), ("asan", "sanitizer")])
 def test_where_the_heap_cannot_be_counted_its_figures_are_absent(built, program, cause):
-    counted = slice_of(built, program, "heap", "blocks")[0]["blocks"]
+    counted = ordered(built, program, "heap", "blocks")[0]["blocks"]
     assert not counted["metrics"] and cause in counted["notes"][0]
     table = built.run(f"./{program}", "--filter", "blocks").stdout
     assert re.search(r"^blocks .*s +- +- +-$", table, re.M) and cause in table
@@ -197,7 +197,7 @@ def test_the_manuals_examples_work_against_an_installed_copy(installed, example)
                       f"$(pkg-config {linking} --cflags --libs benchgate)")
         if "bg_suite_main" in EXAMPLES[example]:
             name = installed.run("./a.out", "--list").stdout.split()[0]
-            assert values(slice_of(installed, "a.out", "time", name)[0][name])["time"] > 0
+            assert values(ordered(installed, "a.out", "time", name)[0][name])["time"] > 0
         elif "bg_suite_compare" not in EXAMPLES[example] or compiler == "gcc -std=c99":
             output = installed.run("./a.out").stdout
             assert ("statically linked" in output) == bool(linking) and output
