@@ -85,7 +85,6 @@ bg_call bg_call_with(bg_arena *arena, bg_call call, ...)
         BG_PUSH(arena, &words, word);
     va_end(more);
     call.command = command_of(arena, words);
-    call.settings.capacity = 0; /* so that adding to them makes a copy */
     return call;
 }
 

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "driver/cargo.h"
-#include "runner/environment.h"
 #include "util/file.h"
 
 enum { CUT_TITLE = 100 }; /* bytes of a long name that are printed, less any part of a character */
@@ -56,9 +55,7 @@ static bg_call with_own_folder(const bg_driver_request *request, bg_call call)
 {
     bg_arena *arena = request->arena;
     const char *home = bg_path(arena, request->folder, "criterion");
-    bg_strings setting = {0};
-    BG_PUSH(arena, &setting, bg_format(arena, "CRITERION_HOME=%s", home));
-    call.settings = bg_environment_with(arena, call.settings, setting);
+    bg_call_set(arena, &call, "CRITERION_HOME", home);
     call.output = call.output ? home : NULL;
     call.owns_output = true;
     return call;

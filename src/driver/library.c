@@ -21,9 +21,9 @@ static const char *selector(bg_arena *arena, const bg_measurement *result)
 
 static bg_call with_order(bg_arena *arena, bg_call call, const char *kind, const char *row)
 {
-    BG_PUSH(arena, &call.settings, bg_format(arena, BG_ORDER_VARIABLE "=%s", kind));
+    bg_call_set(arena, &call, BG_ORDER_VARIABLE, kind);
     if (row)
-        BG_PUSH(arena, &call.settings, bg_format(arena, BG_ORDER_NAME_VARIABLE "=%s", row));
+        bg_call_set(arena, &call, BG_ORDER_NAME_VARIABLE, row);
     return call;
 }
 
@@ -36,8 +36,8 @@ static bg_call call(const bg_harness *harness, bg_arena *arena, bg_call program,
     if (order.length != BG_COUNTED && order.length != BG_BRIEFLY)
         return with_order(arena, program, BG_ORDER_TIME, *order.rows.items);
     program = with_order(arena, program, BG_ORDER_REPEAT, *order.rows.items);
-    BG_PUSH(arena, &program.settings,
-            bg_format(arena, BG_ORDER_COUNT_VARIABLE "=%" PRIu64, order.count ? order.count : 1));
+    bg_call_set(arena, &program, BG_ORDER_COUNT_VARIABLE,
+                bg_format(arena, "%" PRIu64, order.count ? order.count : 1));
     return program;
 }
 

@@ -22,8 +22,7 @@ static void extend(bg_call *call, const bg_driver_request *request, const char *
     bg_arena *arena = request->arena;
     bg_strings all = bg_runner_job(request->runner, arena, call).environment;
     all = bg_environment_prepend(arena, all, variable, value, separator);
-    call->settings =
-        bg_environment_with(arena, call->settings, (bg_strings){all.items + all.count - 1, 1, 0});
+    bg_call_set(arena, call, variable, bg_environment_get(all, variable));
 }
 
 static int install(bg_call *call, bg_harness *out, const bg_driver_request *request,
@@ -66,10 +65,8 @@ static bg_call call(const bg_harness *harness, bg_arena *arena, bg_call program,
     const char *length = order.length == BG_COUNTED ? bg_format(arena, "%" PRIu64 "x", order.count)
                          : order.length == BG_BRIEFLY ? "0"
                                                       : bg_format(arena, "%d", BG_USUAL_MS);
-    program.settings.capacity = 0;
-    BG_PUSH(arena, &program.settings, bg_format(arena, "BENCHGATE_LENGTH=%s", length));
-    BG_PUSH(arena, &program.settings,
-            bg_format(arena, "BENCHGATE_ROWS=%s", bg_join(arena, order.rows, "\n")));
+    bg_call_set(arena, &program, "BENCHGATE_LENGTH", length);
+    bg_call_set(arena, &program, "BENCHGATE_ROWS", bg_join(arena, order.rows, "\n"));
     return program;
 }
 

@@ -8,15 +8,14 @@ enum { PAGE = 4096, CORE_SEEDS = 1 << 20 };
 
 /* Drawn anew each round and alike for all arms, so that none keeps a lucky stack or core. */
 typedef struct {
-    const char *padding; /* a variable whose size moves the stack */
+    const char *padding; /* a variable's value, whose size moves the stack */
     size_t core_seed;
 } placement;
 
 static placement draw_placement(bg_arena *arena, bg_random *random, size_t arms)
 {
     bg_text padding = {.arena = arena};
-    bg_text_add(&padding, "BENCHGATE_PADDING=0");
-    bg_text_repeat(&padding, '0', bg_random_below(random, PAGE));
+    bg_text_repeat(&padding, '0', 1 + bg_random_below(random, PAGE));
     return (placement){padding.data, arms > 1 ? 1 + bg_random_below(random, CORE_SEEDS) : 0};
 }
 
@@ -71,7 +70,7 @@ static int run_step(bg_arm_round *arms, size_t count, size_t step, const bg_pair
             continue;
         if (!step && runner->service)
             arm->service_before = bg_service_processes(runner->service, arena);
-        BG_PUSH(arena, &call.settings, place.padding);
+        bg_call_set(arena, &call, "BENCHGATE_PADDING", place.padding);
         jobs[running.count] = bg_runner_job(arm->runner, arena, &call);
         jobs[running.count].core_seed = place.core_seed;
         BG_PUSH(arena, &running, arm);

@@ -14,6 +14,12 @@
 static const double DEFAULT_TIMEOUT = 600 * BG_SECOND;
 static const double DEFAULT_TIME_TO_READY = 30 * BG_SECOND;
 
+void bg_call_set(bg_arena *arena, bg_call *call, const char *name, const char *value)
+{
+    const char *setting = bg_format(arena, "%s=%s", name, value);
+    call->settings = bg_environment_with(arena, call->settings, (bg_strings){&setting, 1, 0});
+}
+
 bg_calls bg_runner_calls(const bg_runner *runner, bg_arena *arena)
 {
     const bg_benchmark *benchmark = runner->benchmark;

@@ -53,6 +53,9 @@ typedef struct {
 } bg_call;
 typedef BG_LIST(bg_call) bg_calls;
 
+/* Sets a variable for one call. Copies of a call share their lists, so this makes a new one. */
+void bg_call_set(bg_arena *arena, bg_call *call, const char *name, const char *value);
+
 /* Runs `setup`, and starts any service. Here and below, errors are those of bg_launch(). */
 int bg_runner_open(bg_sample *out, bg_runner *runner, bg_arena *arena, const bg_host *host,
                    bg_arm_benchmark arm, bg_error *err);
