@@ -60,7 +60,8 @@ def test_what_catch2_takes_to_measure_its_clock_is_not_a_rows_memory(repo):
         say('<Catch2TestRun><TestCase name="t">\\n<BenchmarkResults name="a" iterations="1">')
         say('<mean value="100"/>\\n</BenchmarkResults>\\n</TestCase></Catch2TestRun>')
         """)
-    repo.write("suites/core.yaml", "benchmarks: [{name: b, run: /usr/bin/python3 tests.py, format: catch2}]")
+    repo.write("suites/core.yaml",
+               "benchmarks: [{name: b, run: /usr/bin/python3 tests.py, format: catch2}]")
     [row] = repo.json("run", "--runs", "1")["benchmarks"]
     assert row["metrics"]["peak_rss"]["value"] < 50 * 2**20
 

@@ -285,7 +285,8 @@ def test_the_clock_is_the_arms_own_while_a_late_process_loads_its_libraries(repo
     repo.write("early.c", """
         #include <time.h>
         struct timespec origin;
-        __attribute__((constructor)) static void start(void) { clock_gettime(CLOCK_MONOTONIC, &origin); }
+        __attribute__((constructor)) static void start(void)
+        { clock_gettime(CLOCK_MONOTONIC, &origin); }
         """)
     repo.write("late.c", """
         #include <time.h>
@@ -297,8 +298,9 @@ def test_the_clock_is_the_arms_own_while_a_late_process_loads_its_libraries(repo
         }
         """)
     repo.write("work.c", C)
-    _, notes = check_harness(repo, "./work && ./late", "cc -o work work.c && cc -shared -fPIC -o early.so early.c"
-                                                       " && cc -o late late.c ./early.so")
+    _, notes = check_harness(repo, "./work && ./late",
+                             "cc -o work work.c && cc -shared -fPIC -o early.so early.c"
+                             " && cc -o late late.c ./early.so")
     assert "one after the other" not in notes and resumptions(repo)[-1] > 5
 
 
