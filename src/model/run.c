@@ -128,8 +128,6 @@ static void write_metric(bg_json *json, const bg_metric *metric)
     bg_json_optional_flag(json, "incidental", metric->incidental);
     bg_percentiles_write(json, metric->percentiles);
     bg_json_optional_numbers(json, "samples", metric->samples);
-    if (metric->means.count == (metric->samples.count ? metric->samples.count : 1))
-        bg_json_optional_numbers(json, "means", metric->means);
     bg_json_optional_numbers(json, "operations", metric->operations);
     bg_json_end(json);
 }
@@ -149,6 +147,21 @@ static void write_resolutions(bg_json *json, const bg_measurement *measurement)
         bg_json_end(json);
 }
 
+static void write_means(bg_json *json, const bg_measurement *measurement)
+{
+    bool any = false;
+    BG_EACH(const bg_metric, metric, measurement->metrics) {
+        if (metric->means.count != (metric->samples.count ? metric->samples.count : 1))
+            continue;
+        if (!any)
+            bg_json_object(json, "means", BG_JSON_INLINE);
+        any = true;
+        bg_json_optional_numbers(json, metric->name, metric->means);
+    }
+    if (any)
+        bg_json_end(json);
+}
+
 static void write_measurement(bg_json *json, const bg_measurement *measurement)
 {
     bg_json_object(json, NULL, BG_JSON_LINES);
@@ -160,6 +173,7 @@ static void write_measurement(bg_json *json, const bg_measurement *measurement)
     bg_properties_write(json, "details", measurement->details);
     bg_json_optional_strings(json, "notes", measurement->notes);
     write_resolutions(json, measurement);
+    write_means(json, measurement);
     bg_json_object(json, "metrics", BG_JSON_LINES);
     BG_EACH(const bg_metric, metric, measurement->metrics)
         write_metric(json, metric);

@@ -39,8 +39,10 @@ static void convert(bg_parser *parser, bg_metric *metric, const bg_metric_kind *
         scale_value(parser, metric, operation, scale);
 }
 
-static bg_metric read_metric(bg_parser *parser, const cJSON *object, const cJSON *resolutions)
+static bg_metric read_metric(bg_parser *parser, const cJSON *object, const cJSON *benchmark)
 {
+    const cJSON *resolutions = bg_get_object(parser, benchmark, "resolutions");
+    const cJSON *means = bg_get_object(parser, benchmark, "means");
     const bg_metric_kind *kind = bg_standard_metric(object->string);
     bg_metric metric = {
         .name = kind ? kind->name : bg_copy(parser->arena, bg_mask(parser->arena, object->string)),
@@ -48,7 +50,7 @@ static bg_metric read_metric(bg_parser *parser, const cJSON *object, const cJSON
         .higher_is_better = bg_get_higher_is_better(parser, object, kind && kind->higher_is_better),
         .value = bg_get_number(parser, object, "value"),
         .samples = bg_get_numbers(parser, object, "samples"),
-        .means = bg_get_numbers(parser, object, "means"),
+        .means = bg_get_numbers(parser, means, object->string),
         .operations = bg_get_numbers(parser, object, "operations"),
         .percentiles = bg_get_percentiles(parser, object),
         .resolution = fmax(0, bg_get_number(parser, resolutions, object->string)),
@@ -94,9 +96,8 @@ static void read_measurement(bg_run *run, bg_parser *parser, const cJSON *object
     measurement->details = bg_get_properties(parser, object, "details");
     measurement->notes = bg_get_strings(parser, object, "notes");
     const cJSON *member, *metrics = bg_get_object(parser, object, "metrics");
-    const cJSON *resolutions = bg_get_object(parser, object, "resolutions");
     cJSON_ArrayForEach(member, metrics)
-        BG_PUSH(parser->arena, &measurement->metrics, read_metric(parser, member, resolutions));
+        BG_PUSH(parser->arena, &measurement->metrics, read_metric(parser, member, object));
     if (measurement->metrics.count > BG_MOST_FIELDS)
         bg_reject(parser, "there are over %d metrics; make some of them benchmarks",
                   BG_MOST_FIELDS);

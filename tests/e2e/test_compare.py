@@ -158,3 +158,15 @@ def test_revisions_with_no_machine_or_baseline_in_common(repo):
     repo.git("rm", "-rq", "baselines")
     commit_baselines(repo, two=100)
     assert "share no machine" in repo.json("compare", "HEAD^", "HEAD", code=2)["error"]
+
+
+def test_the_means_survive_an_import_and_are_gated(folder):
+    for name, mean in ("old", 1), ("new", 3):
+        time = {"unit": "ms", "samples": around(1, 0.01)}
+        row = {"name": "x", "means": {"time": around(mean, 0.01)}, "metrics": {"time": time}}
+        folder.write("given.json", json.dumps(
+            {"format": "benchgate-run", "version": 1, "benchmarks": [row]}))
+        folder.write(f"{name}.json", folder.gate("import", "given.json").stdout)
+    [imported] = json.loads(folder.read("new.json"))["benchmarks"]
+    assert imported["means"]["time"] == pytest.approx(around(3e6, 0.01))
+    assert verdicts(folder.json("compare", "old.json", "new.json", code=1)) == {"x": "regressed"}
