@@ -187,11 +187,10 @@ criterion_main!(benches);
 """ + RUST_MIX}
 
 JS_MIX = """
-let seed = 1;
+// A loop of our own would run five times slower or not, by when the JIT compiler takes it up.
+const zeros = new Float64Array(100000);
 function mix(steps) {
-  let x = seed;
-  for (let i = 0; i < steps; i++) x = Math.imul(x ^ x >>> 7, 31) + i | 0;
-  seed = x;
+  if (zeros.subarray(0, 5 * steps).includes(1)) throw new Error("not all are zero");
 }
 const steady = () => mix(2000), changed = () => mix(STEPS);
 """
