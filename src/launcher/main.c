@@ -127,10 +127,11 @@ static bg_wire_reply run(const bg_wire_request *request, const command *job, int
     reply.cpu = nanoseconds(usage.ru_utime) + nanoseconds(usage.ru_stime);
     reply.disk_bytes = (int64_t)(usage.ru_inblock + usage.ru_oublock) * 512;
     reply.peak_rss = (int64_t)usage.ru_maxrss * 1024;
+    reply.is_alone = !bg_has_children();
 
     /* With other threads or processes at work, it may have been queueing behind its own. */
     int64_t others = reply.cpu - main_thread.running;
-    if (!bg_has_children() && main_thread.running > 0 && others < reply.cpu / 50 + 200000)
+    if (reply.is_alone && main_thread.running > 0 && others < reply.cpu / 50 + 200000)
         reply.queued = main_thread.queued;
     return reply;
 }

@@ -27,6 +27,7 @@ typedef struct {
     int32_t start_error; /* an errno value, or 0 where the command started */
     int32_t status;      /* as from wait() */
     bool timed_out;
+    bool is_alone;               /* Nothing that any command started is still running. */
     int64_t ended;               /* by bg_now() */
     int64_t wall, cpu, peak_rss; /* ns, ns and bytes */
     int64_t disk_bytes;          /* read from the disk, and written for it */

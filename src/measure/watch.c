@@ -19,7 +19,8 @@ static int64_t after_pause(int64_t started)
 bg_watch bg_watch_open(bg_arena *arena, const bg_job *job)
 {
     return (bg_watch){.job = job,
-                      .family = bg_family_open(arena, bg_launcher_id(job->launcher)),
+                      .family = bg_family_open(arena, bg_launcher_id(job->launcher),
+                                               bg_launcher_is_alone(job->launcher)),
                       .next_look = after_pause(bg_now())};
 }
 

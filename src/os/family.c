@@ -36,9 +36,11 @@ static pid_t next_in_session(DIR *processes, pid_t launcher)
     return id;
 }
 
-bg_family bg_family_open(bg_arena *arena, pid_t launcher)
+bg_family bg_family_open(bg_arena *arena, pid_t launcher, bool is_alone)
 {
     bg_family family = {.arena = arena, .launcher = launcher};
+    if (is_alone)
+        return family;
     DIR *processes = opendir("/proc");
     for (pid_t id; (id = next_in_session(processes, launcher));)
         BG_PUSH(arena, &family.earlier_groups, getpgid(id));

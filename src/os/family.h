@@ -32,9 +32,11 @@ typedef struct {
     bool has_changed; /* Processes had come or gone when they were last found. */
 } bg_family;
 
-/* Call it before the command starts. The command's processes are those in the launcher's session.
+/*
+ * Call it before the command starts. The command's processes are those in the launcher's session.
+ * Unless the launcher `is_alone`, this looks through all processes for what is there already.
  */
-bg_family bg_family_open(bg_arena *arena, pid_t launcher);
+bg_family bg_family_open(bg_arena *arena, pid_t launcher, bool is_alone);
 void bg_family_close(bg_family *family);
 /* Finds the processes and threads that there are now. The functions below go by these. */
 void bg_family_find(bg_family *family);

@@ -29,7 +29,7 @@ struct bg_launcher {
     const bg_host *host;
     pid_t pid;
     int channels[CHANNELS];
-    bool busy, timed_out;
+    bool busy, timed_out, is_alone;
     bg_output output;
     bg_arena *arena;
     const char *sought, *found; /* the latest name sought on PATH, and its file */
@@ -114,6 +114,11 @@ void bg_launcher_close(bg_launcher *launcher)
 pid_t bg_launcher_id(const bg_launcher *launcher)
 {
     return launcher->pid;
+}
+
+bool bg_launcher_is_alone(const bg_launcher *launcher)
+{
+    return launcher->is_alone;
 }
 
 const bg_host *bg_launcher_host(const bg_launcher *launcher)
@@ -240,6 +245,7 @@ static int receive_reply(bg_execution *out, bg_arena *arena, const bg_job *job, 
     if (reply.held)
         return 0;
     launcher->busy = false;
+    launcher->is_alone = reply.is_alone;
     reply.timed_out |= launcher->timed_out;
     /* The machine's limits say nothing about the command, so they must not decide a verdict. */
     if (reply.start_error == EAGAIN || reply.start_error == ENOMEM || reply.start_error == EMFILE ||

@@ -56,6 +56,8 @@ int bg_launcher_open_logged(bg_launcher **out, bg_arena *arena, const bg_host *h
 void bg_launcher_close(bg_launcher *launcher);
 /* Whatever its commands leave running descends from this process. */
 pid_t bg_launcher_id(const bg_launcher *launcher);
+/* Whether it is known that its commands have left nothing running. */
+bool bg_launcher_is_alone(const bg_launcher *launcher);
 const bg_host *bg_launcher_host(const bg_launcher *launcher);
 
 /*
