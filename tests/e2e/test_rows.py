@@ -238,7 +238,8 @@ def test_more_memory_fails_exactly_its_row(repo, grown, keys):
 
 @pytest.mark.slow
 def test_a_skipped_row_does_not_blur_the_others_peaks(repo):
-    start(repo, {"skips": None} | using(a=72, b=8))
+    # A row that uses memory waits until the gate has seen it end, so a busy machine cannot matter.
+    start(repo, {"skips": {"time": None, "mebibytes": 8}} | using(a=72, b=8))
     peaks = [each["metrics"]["peak_rss"]["value"] / 2**20
              for each in repo.json("run", "--runs", "1")["benchmarks"]]
     assert peaks[0] > 72 and peaks[1] < 40
