@@ -259,7 +259,9 @@ void bg_cache_trim(const bg_cache *cache, bg_arena *scratch)
         int lock = try_lock(build->lock);
         if (lock < 0)
             continue;
-        if (remove_build(scratch, build->folder, &ignored) == 0)
+        /* A build that was in use when it was examined may have been put away since. */
+        if (examine(scratch, build->lock).used == build->used &&
+            remove_build(scratch, build->folder, &ignored) == 0)
             unlink(build->lock);
         close(lock);
     }
