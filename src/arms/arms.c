@@ -146,6 +146,8 @@ static void request(const builder *b, size_t arm, const char *commit, const bg_s
     const bg_suite_file *head = b->suite_plan->head.file;
     b->arms->requests[arm] = (bg_build_request){commit, own->file ? own->file : head, head,
                                                 &b->arms->platform, .role = role};
+    b->arms->requests[arm].other = &b->arms->builds[arm == BG_BASE ? BG_HEAD : BG_BASE];
+    b->arms->requests[arm].working_tree = commit ? NULL : b->arms->working_tree;
 }
 
 static int build(const builder *b, size_t arm, const char *commit, const bg_source *own,
@@ -211,6 +213,7 @@ static int replace_base(const builder *b, bg_error *err)
     bg_build_release(base, b->session);
     *base = *baseline_arm;
     b->arms->requests[BG_BASE] = b->arms->requests[BG_BASELINE_ARM];
+    b->arms->requests[BG_BASE].other = NULL;
     *baseline_arm = (bg_build){0};
     return 0;
 }
@@ -256,14 +259,35 @@ int bg_arms_build(bg_arms *arms, bg_session *session, const bg_plan *plan,
     find_baseline_commit(&no_drift, &b);
     request(&b, BG_HEAD, plan->head, &suite_plan->head, "head");
     arms->began = bg_next_file_time();
-    if (bg_platform_of(&arms->platform, session, suite_plan->head.file, err) < 0 ||
+    if ((!plan->head && bg_survey_working_tree(arms->working_tree, session, err) < 0) ||
+        bg_platform_of(&arms->platform, session, suite_plan->head.file, err) < 0 ||
         load_baselines(&b, err) < 0 || bg_begin_head(arms, session, err) < 0)
         return -1;
     if (arms->mode != BG_MODE_PAIRED)
         find_unrecorded(&b);
     else if (build_references(&b, no_drift, err) < 0)
         return -1;
-    return bg_finish_head(arms, session, err);
+    return bg_finish_head(arms, session, err) < 0 ? -1 : bg_arms_find_changes(arms, session, err);
+}
+
+int bg_arms_find_changes(bg_arms *arms, bg_session *session, bg_error *err)
+{
+    bg_arena *arena = session->arena;
+    bg_repo *repo = session->project.repo;
+    const bg_build *base = &arms->builds[BG_BASE];
+    const char *head = arms->requests[BG_HEAD].commit, *copy = arms->builds[BG_HEAD].slot.tree;
+    bg_strings committed, files = {0};
+    if (!base->root)
+        return 0;
+    if (bg_repo_changes(&committed, repo, arms->requests[BG_BASE].commit,
+                        head ? head : bg_repo_head(repo), err) < 0 ||
+        (!head && bg_list_edits(&files, arena, arms->working_tree, repo, &base->slot, err) < 0))
+        return -1;
+    BG_EACH(const char *, file, committed)
+        BG_PUSH(arena, &files, *file);
+    arms->changes =
+        bg_changes_between(arena, files, &base->slot.inventory, copy ? copy : bg_repo_root(repo));
+    return 0;
 }
 
 void bg_arms_release(bg_arms *arms, bg_session *session)

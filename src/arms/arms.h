@@ -3,20 +3,15 @@
 #define BG_ARMS_ARMS_H
 
 #include "arms/build.h"
+#include "arms/changes.h"
 #include "comparison/comparison.h"
 #include "plan/plan.h"
 #include "project/baseline.h"
 
-/* The latest build in the working tree. What it made is not stale for a suite that builds alike. */
-typedef struct {
-    const bg_suite_file *suite;
-    int64_t began; /* by bg_next_file_time() */
-} bg_last_build;
-
 /* Empty when zeroed. */
 typedef struct {
     bg_mode mode;
-    bg_last_build *last_build; /* shared by a check's suites */
+    bg_working_tree *working_tree;
     bg_platform platform;
     bg_build builds[BG_ARMS]; /* an arm that stays out has no root */
     bg_build_request requests[BG_ARMS];
@@ -28,6 +23,7 @@ typedef struct {
     const char *baseline_commit;
 
     const char *suite, *base;
+    bg_changes changes;      /* from the base to head, in paired mode */
     int64_t began, ended;    /* of all the builds, by bg_next_file_time() */
     bg_build in_place;       /* head's build in the working tree, while a copy stands in for it */
     const char *why_copied;  /* a clause; NULL until a copy has been tried */
@@ -35,9 +31,11 @@ typedef struct {
     bg_strings notes, warnings;
 } bg_arms;
 
-/* Fills in *arms, which has its mode and `last_build` already. Release it in every case. */
+/* Fills in *arms, which has its mode and `working_tree` already. Release it in every case. */
 int bg_arms_build(bg_arms *arms, bg_session *session, const bg_plan *plan,
                   const bg_suite_plan *suite_plan, bg_error *err);
+/* Fills in `changes`, for arms that were built one by one. */
+int bg_arms_find_changes(bg_arms *arms, bg_session *session, bg_error *err);
 void bg_arms_release(bg_arms *arms, bg_session *session);
 
 #endif

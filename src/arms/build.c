@@ -4,15 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "arms/changes.h"
 #include "arms/checkout.h"
-#include "arms/variables.h"
+#include "arms/crates.h"
+#include "arms/reuse.h"
 #include "cache/copy.h"
 #include "cache/privacy.h"
 #include "os/files.h"
 #include "project/tree.h"
 #include "runner/failures.h"
 #include "util/file.h"
+
+#define FOOTPRINT "footprint"
 
 /* A build in the cache. */
 typedef struct {
@@ -32,7 +34,16 @@ static int launch_build(bg_execution *outcome, bg_observation *seen, const bg_bu
     return bg_launch_once(outcome, session->arena, &session->host, &job, err);
 }
 
-static int run_build_command(bg_build *build, bg_session *session, const char *root, bg_error *err)
+/* A server on this machine may read the tree for a build. One elsewhere only gets what is read. */
+static const char *doubt_about(const bg_observation *seen)
+{
+    const char *doubt = bg_why_unsure(seen);
+    return doubt ? doubt : seen->asks_locally ? "it talks to a server on this machine" : NULL;
+}
+
+/* Without `in_full`, only its shells are observed. */
+static int run_build_command(bg_build *build, bg_session *session, const char *root, bool in_full,
+                             bg_error *err)
 {
     bg_arena *arena = session->arena;
     const char *command = build->suite->build.text;
@@ -42,25 +53,30 @@ static int run_build_command(bg_build *build, bg_session *session, const char *r
         return 0;
 
     bg_execution outcome;
-    bg_observation shells;
+    bg_observation seen;
     build->began = bg_next_file_time();
     /* Another commit's build that is killed, say for want of memory, gets a second try. */
     for (int tries = build->checkout.tree ? 2 : 1; tries > 0; tries--) {
-        shells = (bg_observation){.call_limit = 1};
-        if (launch_build(&outcome, &shells, build, session, root, err) < 0)
+        seen =
+            (bg_observation){.call_limit = in_full ? SIZE_MAX / 2 : 1, .tools = bg_exact_tools()};
+        if (launch_build(&outcome, &seen, build, session, root, err) < 0)
             return -1;
         if (!bg_was_killed(outcome.status))
             break;
     }
     build->ended = bg_next_file_time();
     build->output = outcome.tail;
-    build->endings = bg_endings_within(arena, shells.endings, root);
+    build->footprint = (bg_footprint){.doubt = doubt_about(&seen)};
+    bg_footprint_add(&build->footprint, arena, seen.uses);
+    if (build->slot.folder && bg_why_unsure(&seen))
+        bg_slot_remember(&build->slot, BG_UNPROVEN, bg_why_unsure(&seen));
+    build->endings = bg_endings_within(arena, seen.endings, root);
     if (outcome.failure) {
         build->failure = bg_format(arena, "`%s` %s", command, outcome.failure);
         build->root = NULL;
     }
     bool any_failed = outcome.failure;
-    BG_EACH(const bg_ending, ending, shells.endings)
+    BG_EACH(const bg_ending, ending, seen.endings)
         any_failed |= ending->status != 0;
     return any_failed ? bg_check_space(root, outcome.tail, err) : 0;
 }
@@ -96,12 +112,6 @@ static bg_endings recall_endings(bg_arena *arena, const bg_slot *slot)
     return endings;
 }
 
-static const char *variables_stamp(const builder *b)
-{
-    return bg_variables_stamp(b->session->arena, b->session->host.environment, b->out->suite,
-                              b->root);
-}
-
 /* Fills in *changed as bg_slot_restore() does. */
 static bool is_reusable(bg_strings *changed, const builder *b)
 {
@@ -109,14 +119,15 @@ static bool is_reusable(bg_strings *changed, const builder *b)
     return slot->finished &&
            bg_slot_restore(changed, slot, b->out->checkout.working_tree, &b->session->host) &&
            bg_strings_have(bg_slot_recall(slot, "links"), b->links_stamp) &&
-           bg_strings_have(bg_slot_recall(slot, "variables"), variables_stamp(b)) &&
-           !bg_checkout_is_outdated(slot, b->session);
+           !bg_checkout_is_outdated(slot, b->session) &&
+           bg_footprint_recall(&b->out->footprint, b->session->arena, slot, FOOTPRINT,
+                               &b->session->host);
 }
 
 static int run_build(const builder *b)
 {
     bg_build *out = b->out;
-    if (run_build_command(out, b->session, b->root, b->err) < 0)
+    if (run_build_command(out, b->session, b->root, true, b->err) < 0)
         return -1;
     out->wrote_through_links =
         !bg_equal(b->links_stamp, bg_links_stamp(out->links, b->session->arena));
@@ -158,30 +169,22 @@ static bool is_linked(const builder *b, const char *path)
 {
     const char *place = bg_path(b->out->slot.arena, b->out->checkout.working_tree, path);
     const char *inside = bg_path_within(place, b->out->links.working_tree);
-    const bg_stock *theirs = bg_inventory_find(&b->request->like->slot.inventory, path);
+    const bg_stock *theirs = bg_inventory_find(&b->request->other->slot.inventory, path);
     BG_EACH(const char *, link, b->out->links.paths)
         if (inside && bg_path_within(inside, *link) && !theirs)
             return true;
     return false;
 }
 
-static bool is_from_this_check(const builder *b, const char *path)
-{
-    bg_arena *arena = b->out->slot.arena;
-    return b->request->since && !bg_exists(bg_path(arena, b->out->slot.tree, path)) &&
-           bg_last_changed(bg_path(arena, b->out->checkout.working_tree, path)) >=
-               b->request->since;
-}
-
-static int find_changes(bg_strings *out, const builder *b, const char *commit)
+static int find_edits(bg_strings *out, const builder *b)
 {
     bg_strings all;
     *out = (bg_strings){0};
-    if (bg_working_changes(&all, b->out->slot.arena, b->session->project.repo, commit,
-                           &b->request->like->slot, b->err) < 0)
+    if (bg_list_edits(&all, b->out->slot.arena, b->request->working_tree, b->session->project.repo,
+                      &b->request->other->slot, b->err) < 0)
         return -1;
     BG_EACH(const char *, path, all)
-        if (!is_linked(b, *path) && !is_from_this_check(b, *path))
+        if (!is_linked(b, *path))
             BG_PUSH(b->out->slot.arena, out, *path);
     return 0;
 }
@@ -189,8 +192,36 @@ static int find_changes(bg_strings *out, const builder *b, const char *commit)
 static int finish(const builder *b)
 {
     bg_slot *slot = &b->out->slot;
-    return bg_slot_take_stock(slot, &b->session->host, b->err) < 0 ? -1
-                                                                   : bg_slot_finish(slot, b->err);
+    const bg_host *host = &b->session->host;
+    if (bg_slot_take_stock(slot, host, b->err) < 0 ||
+        bg_footprint_keep(&b->out->footprint, slot, FOOTPRINT, host, b->err) < 0)
+        return -1;
+    return bg_slot_finish(slot, b->err);
+}
+
+static int copy_crates(bg_strings *locks, bg_arena *arena, void *context, bg_error *err)
+{
+    const builder *b = context;
+    const bg_build *other = b->request->other;
+    const char *from = other->slot.tree ? other->slot.tree : b->out->checkout.working_tree;
+    return bg_copy_crates(locks, arena, &other->footprint, from, b->out->slot.tree, err);
+}
+
+/* A lock file from the working tree is an input from outside, like any that the build reads. */
+static int build_with_crates(const builder *b)
+{
+    bg_arena *arena = b->session->arena;
+    const bg_build *other = b->request->other;
+    bg_strings locks = {0};
+    bg_chore chore = {copy_crates, .context = (builder *)b};
+    if ((other && other->root && b->out->suite->build.text &&
+         bg_host_do(&locks, arena, &b->session->host, chore, b->err) < 0) ||
+        run_build(b) < 0)
+        return -1;
+    BG_EACH(const char *, lock, locks)
+        if (!other->slot.tree)
+            bg_use_path(&b->out->footprint.table, arena, (bg_lookup){*lock, BG_READ, true, false});
+    return 0;
 }
 
 static int build_afresh(const builder *b)
@@ -202,7 +233,7 @@ static int build_afresh(const builder *b)
     const char *commit = own ? own : bg_repo_head(b->session->project.repo);
     bg_strings changes;
     if (bg_check_out(slot, b->session, commit, out->links.paths, b->err) < 0 ||
-        (!own && (find_changes(&changes, b, commit) < 0 || copy_changes(b, changes) < 0)) ||
+        (!own && (find_edits(&changes, b) < 0 || copy_changes(b, changes) < 0)) ||
         bg_folder_make(arena, b->root, b->err) < 0 ||
         bg_links_make(out->links, arena, b->root, b->err) < 0)
         return -1;
@@ -211,7 +242,8 @@ static int build_afresh(const builder *b)
         bg_slot_remember(slot, BG_UNTRACKED,
                          bg_path_within(bg_path(arena, b->root, *link), slot->tree));
     out->afresh = true;
-    if (run_build(b) < 0)
+    out->footprint = (bg_footprint){0};
+    if (build_with_crates(b) < 0)
         return -1;
 
     bg_gaps gaps = bg_checkout_gaps(slot);
@@ -221,7 +253,6 @@ static int build_afresh(const builder *b)
         return 0;
     bg_slot_remember(slot, "commit", commit);
     bg_slot_remember(slot, "links", b->links_stamp);
-    bg_slot_remember(slot, "variables", variables_stamp(b));
     remember_endings(slot, out->endings);
     return finish(b);
 }
@@ -235,7 +266,7 @@ static int find_outdated(bg_strings *out, bg_arena *arena, void *context, bg_err
     bg_repo *repo = b->session->project.repo;
     const char *commit = bg_join(arena, bg_slot_recall(slot, "commit"), "");
     bg_strings candidates[] = {bg_slot_recall(slot, BG_COPIED), {0}, {0}};
-    if (find_changes(&candidates[1], b, commit) < 0 ||
+    if (find_edits(&candidates[1], b) < 0 ||
         bg_repo_changes(&candidates[2], repo, commit, bg_repo_head(repo), err) < 0)
         return -1;
     for (size_t i = 0; i < BG_COUNT(candidates); i++)
@@ -246,40 +277,24 @@ static int find_outdated(bg_strings *out, bg_arena *arena, void *context, bg_err
     return 0;
 }
 
-/* The suite's say in the build is part of the key. */
-static bool is_ours(const builder *b, const char *path)
+/* The footprint of a build on top is what either build has used. */
+static int build_on_top(bool *is_sound, const builder *b, const bg_changes *changes)
 {
-    const bg_project *project = &b->session->project;
-    const char *place = bg_path(b->out->slot.arena, b->out->checkout.working_tree, path);
-    return bg_path_within(place, project->baselines) ||
-           (bg_path_within(place, project->suites) && bg_ends_with(path, ".yaml"));
+    bg_build *out = b->out;
+    bg_endings clean = out->endings;
+    bg_footprint earlier = out->footprint;
+    if (run_build(b) < 0)
+        return -1;
+    *is_sound = !out->failure && !bg_find_new_failure(b->session->arena, out->endings, clean) &&
+                bg_took_in(changes, &earlier, &out->footprint, out->slot.tree);
+    bg_footprint_add(&earlier, b->session->arena, out->footprint.table.uses);
+    out->footprint = earlier;
+    out->endings = clean;
+    return 0;
 }
 
-static bg_build_need need_after(const builder *b, bg_strings changes)
-{
-    const bg_slot *slot = &b->out->slot;
-    bg_build_need most = BG_NEEDS_NO_MORE;
-    BG_EACH(const char *, path, changes) {
-        if (!b->out->suite->build.text || is_ours(b, *path))
-            continue;
-        bg_build_need need =
-            bg_need_after_change(slot->arena, slot, b->out->checkout.working_tree, *path);
-        most = need < most ? need : most;
-    }
-    return most;
-}
-
-static bool made_anything(const bg_slot *slot)
-{
-    BG_EACH(const bg_stock, file, slot->inventory.files)
-        if (file->built && !bg_is_bookkeeping(file->path) &&
-            !bg_is_untouched(slot->arena, &slot->inventory, slot->tree, file->path))
-            return true;
-    return false;
-}
-
-/* Builds on what the copy has, where that can be trusted to give what a clean build would. */
-static int update_copy(const builder *b, bg_strings changes)
+/* Keeps what the copy has, where that is proven to give what a clean build would. */
+static int update_copy(const builder *b, bg_strings files)
 {
     bg_build *out = b->out;
     bg_strings outdated;
@@ -287,22 +302,21 @@ static int update_copy(const builder *b, bg_strings changes)
     if (bg_host_do(&outdated, out->slot.arena, &b->session->host, chore, b->err) < 0)
         return build_afresh(b);
     BG_EACH(const char *, path, outdated)
-        BG_PUSH(out->slot.arena, &changes, *path);
-    if (!changes.count)
+        BG_PUSH(out->slot.arena, &files, *path);
+    if (!files.count)
         return 0;
-    bg_build_need need = need_after(b, changes);
-    if (need == BG_NEEDS_CLEAN_BUILD)
+    bg_changes changes = bg_changes_between(out->slot.arena, files, &out->slot.inventory,
+                                            out->checkout.working_tree);
+    bg_build_need need = bg_need_after(&changes, &out->footprint, out->slot.tree);
+    if (need == BG_BUILD_FROM_NOTHING)
         return build_afresh(b);
 
-    bg_endings clean = out->endings;
+    bool is_sound = true;
     out->slot.finished = false;
-    if (copy_changes(b, changes) < 0 || run_build(b) < 0)
+    if (copy_changes(b, files) < 0 ||
+        (need == BG_BUILD_ON_TOP && build_on_top(&is_sound, b, &changes) < 0))
         return -1;
-    if (out->failure || bg_find_new_failure(b->session->arena, out->endings, clean) ||
-        (need == BG_NEEDS_PROOF && !made_anything(&out->slot)))
-        return build_afresh(b);
-    out->endings = clean;
-    return finish(b);
+    return is_sound ? finish(b) : build_afresh(b);
 }
 
 static int open_cache(uint64_t *key, bg_build *out, bg_session *session,
@@ -314,9 +328,9 @@ static int open_cache(uint64_t *key, bg_build *out, bg_session *session,
     bg_commit commit = {.tree = bg_repo_root(project->repo)};
     if (bg_links_gather(&out->links, arena, project->root, request->suite, request->head, err) <
             0 ||
-        (request->commit && bg_repo_commit(&commit, project->repo, request->commit, err) < 0) ||
-        bg_toolchain_hash(key, session, request->platform, request->suite, err) < 0)
+        (request->commit && bg_repo_commit(&commit, project->repo, request->commit, err) < 0))
         return -1;
+    *key = bg_environment_hash(session, request->platform, request->suite);
     const char *parts[] = {
         commit.tree,
         bg_repo_filters(project->repo),
@@ -366,8 +380,8 @@ int bg_build_arm(bg_build *out, bg_session *session, const bg_build_request *req
 {
     *out = (bg_build){.suite = request->suite};
     bg_progress(session, "building %s", request->role);
-    if (!request->commit && !request->like)
-        return run_build_command(out, session, session->project.root, err);
+    if (!request->commit && !request->is_copy)
+        return run_build_command(out, session, session->project.root, request->working_tree, err);
     if (build_in_cache(out, session, request, err) == 0)
         return 0;
     out->root = NULL;

@@ -6,7 +6,8 @@
 
 #include "arms/links.h"
 #include "arms/toolchain.h"
-#include "cache/cache.h"
+#include "arms/working_tree.h"
+#include "cache/footprint.h"
 #include "project/source.h"
 #include "runner/runner.h"
 
@@ -16,10 +17,11 @@ typedef struct {
     const char *failure; /* "`make` exited with status 2" */
     const char *output;  /* the end of what the build printed, or NULL */
     const bg_suite_file *suite;
-    bg_checkout checkout; /* zeroed where it was built in place */
-    bg_endings endings;   /* of the commands that its shell scripts ran */
-    int64_t began, ended; /* by bg_next_file_time(); 0 where an earlier check built it */
-    bool afresh;          /* in the cache, with nothing kept from an earlier build */
+    bg_checkout checkout;   /* zeroed where it was built in place */
+    bg_endings endings;     /* of the commands that its shell scripts ran */
+    bg_footprint footprint; /* of the build that made it, in this check or an earlier one */
+    int64_t began, ended;   /* by bg_next_file_time(); 0 where an earlier check built it */
+    bool afresh;            /* in the cache, with nothing kept from an earlier build */
     bg_links links;
     bool wrote_through_links; /* and so into the working tree */
     bg_cache cache;
@@ -31,10 +33,10 @@ typedef struct {
     const bg_suite_file *suite; /* the commit's own suite, or else head's */
     const bg_suite_file *head;
     const bg_platform *platform;
-    const char *role; /* for people: "the base" */
-    /* With this, the working tree is copied to the cache, less what that commit's build makes. */
-    const bg_build *like;
-    int64_t since; /* and less the new files from then on, which are this check's own doing */
+    const char *role;                    /* for people: "the base" */
+    const bg_working_tree *working_tree; /* for head in a check; else NULL */
+    bool is_copy;          /* Head is copied to the cache, less what the build of `other` makes. */
+    const bg_build *other; /* an arm that may have been built already, or NULL */
 } bg_build_request;
 
 /* A build that fails is no error here, but a full disk is. Release *out in every case. */

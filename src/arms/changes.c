@@ -1,82 +1,85 @@
 #include "arms/changes.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
-#include "os/files.h"
 #include "util/file.h"
 
-/* git names a submodule that has changed, or a repository inside this one, as a whole. */
-static int add_inner_files(bg_strings *out, bg_arena *arena, const char *root, const char *folder,
-                           bg_error *err)
+enum { CHANGED = 1, NAMES_CHANGED = 2, HOLDS_CHANGE = 4 };
+typedef enum { ABSENT, A_FILE, A_FOLDER } kind;
+
+static size_t effects_on(const bg_changes *changes, const char *path)
 {
-    bg_repo *inner;
-    bg_strings now = {0}, before = {0};
-    if (bg_repo_open(&inner, arena, bg_path(arena, root, folder), err) < 0)
-        return -1;
-    bool failed =
-        inner &&
-        (bg_repo_files(&now, inner, NULL, err) < 0 ||
-         (bg_repo_head(inner) && bg_repo_files(&before, inner, bg_repo_head(inner), err) < 0));
-    bg_repo_close(inner);
-    BG_EACH(const char *, name, before)
-        if (!bg_exists(bg_path(arena, root, bg_path(arena, folder, *name))))
-            BG_PUSH(arena, out, bg_path(arena, folder, *name));
-    BG_EACH(const char *, name, now)
-        BG_PUSH(arena, out, bg_path(arena, folder, *name));
-    return failed ? -1 : 0;
+    size_t effects = 0;
+    bg_map_get(&changes->effects, path, &effects);
+    return effects;
 }
 
-int bg_working_changes(bg_strings *out, bg_arena *arena, bg_repo *repo, const char *commit,
-                       const bg_slot *other, bg_error *err)
+static void add_effect(bg_changes *changes, bg_arena *arena, const char *path, size_t effect)
 {
-    *out = (bg_strings){0};
-    bg_strings changed, all = {0};
-    if (bg_repo_changes(&changed, repo, commit, NULL, err) < 0)
-        return -1;
-    BG_EACH(const char *, path, changed)
-        BG_PUSH(arena, &all, *path);
-    const char *root = bg_repo_root(repo);
-    for (size_t i = 0; i < all.count; i++) {
-        const char *path = all.items[i], *place = bg_path(arena, root, path);
-        const bg_stock *theirs = bg_inventory_find(&other->inventory, path);
-        if (!*bg_link_target(arena, place) && bg_exists(bg_path(arena, place, ".git"))) {
-            if (add_inner_files(&all, arena, root, path, err) < 0)
-                return -1;
-        } else if (!(theirs && theirs->built) && !bg_is_bookkeeping(path) &&
-                   bg_is_untouched(arena, &other->inventory, other->tree, path)) {
-            BG_PUSH(arena, out, path);
+    bg_map_put(arena, &changes->effects, path, effects_on(changes, path) | effect);
+}
+
+static const char *folder_of(bg_arena *arena, const char *path)
+{
+    return strchr(path, '/') ? bg_path_folder(arena, path) : "";
+}
+
+static kind kind_in(const bg_inventory *inventory, const char *path)
+{
+    const bg_stock *file = bg_inventory_find(inventory, path);
+    return !file || file->built                     ? ABSENT
+           : bg_equal(file->stamp, BG_FOLDER_STAMP) ? A_FOLDER
+                                                    : A_FILE;
+}
+
+static kind kind_on_disk(const char *path)
+{
+    struct stat file;
+    return lstat(path, &file) < 0 ? ABSENT : S_ISDIR(file.st_mode) ? A_FOLDER : A_FILE;
+}
+
+bg_changes bg_changes_between(bg_arena *arena, bg_strings files, const bg_inventory *before,
+                              const char *after)
+{
+    bg_changes changes = {.files = files};
+    BG_EACH(const char *, file, files) {
+        add_effect(&changes, arena, *file, CHANGED);
+        for (const char *path = *file, *folder; *path; path = folder) {
+            folder = folder_of(arena, path);
+            add_effect(&changes, arena, folder, HOLDS_CHANGE);
+            kind old = kind_in(before, path);
+            if (old != ABSENT && old == kind_on_disk(bg_path(arena, after, path)))
+                continue;
+            add_effect(&changes, arena, path, CHANGED);
+            add_effect(&changes, arena, folder, NAMES_CHANGED);
         }
     }
-    return 0;
+    return changes;
 }
 
-static bool has_extension(bg_arena *arena, const char *path, const char *extensions)
+bool bg_is_changed(const bg_changes *changes, bg_arena *scratch, const char *path)
 {
-    const char *dot = strrchr(bg_path_name(path), '.');
-    return dot && bg_strings_have(bg_split(arena, extensions, ' '), dot + 1);
-}
-
-static bool tracks_dependencies(const bg_slot *slot)
-{
-    BG_EACH(const bg_stock, file, slot->inventory.files)
-        if (file->built && (bg_ends_with(file->path, ".d") || bg_ends_with(file->path, ".Po") ||
-                            bg_ends_with(file->path, ".ninja_deps")))
+    for (; *path; path = folder_of(scratch, path))
+        if (effects_on(changes, path) & CHANGED)
             return true;
     return false;
 }
 
-/* Every build tool sees that a source file is newer. Few see new flags, or a file that has gone. */
-bg_build_need bg_need_after_change(bg_arena *arena, const bg_slot *slot, const char *working_tree,
-                                   const char *path)
+bool bg_holds_change(const bg_changes *changes, const char *path)
 {
-    if (has_extension(arena, path, "md rst adoc") || bg_after(bg_path_name(path), "README"))
-        return BG_NEEDS_NO_MORE;
-    bool is_source = has_extension(arena, path, "c cc cpp cxx cu m s S f f90 rs go java kt zig");
-    bool is_header = has_extension(arena, path, "h hh hpp hxx cuh inc inl");
-    if (!bg_inventory_find(&slot->inventory, path) ||
-        !bg_exists(bg_path(arena, working_tree, path)))
-        return BG_NEEDS_CLEAN_BUILD;
-    if ((is_source || is_header) && tracks_dependencies(slot))
-        return BG_NEEDS_NO_MORE;
-    return is_source ? BG_NEEDS_PROOF : BG_NEEDS_CLEAN_BUILD;
+    return effects_on(changes, path) != 0;
+}
+
+/* The folders on the way to a path are uses of their own, so they need no look here. */
+bool bg_meets_change(const bg_changes *changes, const char *path, unsigned how)
+{
+    size_t effects = effects_on(changes, path);
+    return (how && effects & CHANGED) || (how & BG_LISTED && effects & NAMES_CHANGED) ||
+           (how & BG_TAKEN && effects & HOLDS_CHANGE);
+}
+
+bool bg_is_gits(const char *path)
+{
+    return bg_path_within(path, ".git") || strstr(path, "/.git/") || bg_ends_with(path, "/.git");
 }

@@ -1,25 +1,25 @@
-/* What a checkout in the cache lacks of the working tree, and what that means for its build. */
+/* The files that a change touches, and whether a command's footprint meets them. */
 #ifndef BG_ARMS_CHANGES_H
 #define BG_ARMS_CHANGES_H
 
-#include "cache/cache.h"
-#include "git/git.h"
+#include "cache/footprint.h"
 
-/*
- * The files in which the working tree may differ from a commit, with those inside submodules.
- * Whatever builds and benchmarks are known to write, since they did so in `other`, is left out.
- */
-int bg_working_changes(bg_strings *out, bg_arena *arena, bg_repo *repo, const char *commit,
-                       const bg_slot *other, bg_error *err);
+/* Empty when zeroed. Paths start at the top of the tree. */
+typedef struct {
+    bg_strings files; /* a submodule is one */
+    bg_map effects;   /* on those, and on their folders */
+} bg_changes;
 
-typedef enum {
-    BG_NEEDS_CLEAN_BUILD,
-    BG_NEEDS_PROOF, /* an incremental build will do, if it is seen to make something */
-    BG_NEEDS_NO_MORE,
-} bg_build_need;
-
-/* What it takes to trust a slot's build, once a path has been changed in the working tree. */
-bg_build_need bg_need_after_change(bg_arena *arena, const bg_slot *slot, const char *working_tree,
-                                   const char *path);
+/* The files differ between what `before` has and what the folder `after` holds. */
+bg_changes bg_changes_between(bg_arena *arena, bg_strings files, const bg_inventory *before,
+                              const char *after);
+/* Whether the path is one of the files, lies within one, or is a folder that comes or goes. */
+bool bg_is_changed(const bg_changes *changes, bg_arena *scratch, const char *path);
+/* Whether any of the files lies within the path. */
+bool bg_holds_change(const bg_changes *changes, const char *path);
+/* Whether a command that used a path in those ways would have met with the change. */
+bool bg_meets_change(const bg_changes *changes, const char *path, unsigned how);
+/* Whether a path belongs to git's own folder, which differs between any two commits. */
+bool bg_is_gits(const char *path);
 
 #endif

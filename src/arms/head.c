@@ -1,12 +1,8 @@
 #include "arms/head.h"
 
-#include <sys/stat.h>
-
-#include "arms/variables.h"
+#include "arms/stale.h"
 #include "cache/privacy.h"
-#include "os/files.h"
 #include "runner/failures.h"
-#include "util/file.h"
 #include "util/units.h"
 
 void bg_arms_warn(bg_arms *arms, bg_arena *arena, const char *text)
@@ -52,8 +48,10 @@ static int head_does_not_build(const bg_arms *arms, bg_arena *arena, const bg_bu
 static int build_head(bg_arms *arms, bg_session *session, bg_error *err)
 {
     const bg_suite_file *suite = arms->requests[BG_HEAD].suite;
-    if (!builds_alike(session->arena, arms->last_build->suite, suite))
-        *arms->last_build = (bg_last_build){suite, arms->began};
+    if (!builds_alike(session->arena, arms->working_tree->built_suite, suite)) {
+        arms->working_tree->built_suite = suite;
+        arms->working_tree->build_began = arms->began;
+    }
     if (bg_arms_build_one(arms, session, BG_HEAD, err) < 0)
         return -1;
     const bg_build *head = &arms->builds[BG_HEAD];
@@ -76,55 +74,14 @@ static const char *find_exact_gate(const bg_suite_file *suite)
 int bg_begin_head(bg_arms *arms, bg_session *session, bg_error *err)
 {
     const bg_build_request *request = &arms->requests[BG_HEAD];
-    bool needs_copy = false;
-    if (arms->mode == BG_MODE_PAIRED && !request->commit) {
-        needs_copy = find_exact_gate(request->suite);
-        /* Where an earlier check needed one, building in place too would waste the time. */
-        if (!needs_copy && request->suite->build.text &&
-            bg_has_copy(&needs_copy, session, request, err) < 0)
-            return -1;
-    }
-    return needs_copy ? 0 : build_head(arms, session, err);
-}
-
-/* A file that the base's build makes, and that head's build found in place and left alone. */
-static const char *find_stale_product(const bg_arms *arms, bg_arena *arena)
-{
-    const bg_build *base = &arms->builds[BG_BASE];
-    BG_EACH(const bg_stock, product, base->slot.inventory.files) {
-        if (!product->built || bg_is_bookkeeping(product->path))
-            continue;
-        /* The project may have moved since the base. */
-        const char *inside =
-            bg_path_within(bg_path(arena, base->slot.tree, product->path), base->root);
-        const char *ours = inside ? bg_path(arena, arms->builds[BG_HEAD].root, inside)
-                                  : bg_path(arena, base->checkout.working_tree, product->path);
-        struct stat file;
-        if (lstat(ours, &file) == 0 && !S_ISDIR(file.st_mode) &&
-            bg_changed_at(&file) < arms->last_build->began)
-            return product->path;
-    }
-    return NULL;
-}
-
-/* A file such as a local config.mk, which the build names and git ignores. */
-static const char *find_local_setting(const bg_arms *arms, const bg_session *session)
-{
-    const bg_build *head = &arms->builds[BG_HEAD], *base = &arms->builds[BG_BASE];
-    bg_arena *arena = session->arena;
-    bg_strings named = bg_files_named_by_build(arena, head->suite, head->root), visible = {0};
-    bg_error unknown; /* then the file is taken for ignored */
-    BG_EACH(const char *, path, named) {
-        const char *inside = bg_path_within(*path, head->root);
-        if (!inside || bg_exists(bg_path(arena, base->root, inside)) ||
-            bg_last_changed(*path) >= arms->last_build->began)
-            continue;
-        if (!visible.count)
-            bg_repo_files(&visible, session->project.repo, NULL, &unknown);
-        if (!bg_strings_have(visible, bg_project_tracked_path(&session->project, *path)))
-            return inside;
-    }
-    return NULL;
+    /* Another commit waits for the base, whose dependencies may serve it too. */
+    bool waits =
+        arms->mode == BG_MODE_PAIRED && (request->commit || find_exact_gate(request->suite));
+    /* Where an earlier check needed a copy, building in place too would waste the time. */
+    if (!waits && !request->commit && request->suite->build.text &&
+        bg_has_copy(&waits, session, request, err) < 0)
+        return -1;
+    return waits ? 0 : build_head(arms, session, err);
 }
 
 static const char *why_copy(const bg_arms *arms, const bg_session *session)
@@ -132,17 +89,14 @@ static const char *why_copy(const bg_arms *arms, const bg_session *session)
     bg_arena *arena = session->arena;
     const bg_build *head = &arms->builds[BG_HEAD], *base = &arms->builds[BG_BASE];
     const char *exact = find_exact_gate(arms->requests[BG_HEAD].suite);
-    if (exact)
+    if (exact && base->root)
         return bg_format(arena, "the length of a path can change %s", exact);
     if (!head->root)
         return "an earlier check needed one";
-    const char *stale = find_stale_product(arms, arena);
+    const char *stale = bg_why_stale(arms, session);
     if (stale)
-        return bg_format(arena, "the working tree has %s from an earlier build", stale);
-    const char *local = find_local_setting(arms, session);
-    if (local)
-        return bg_format(arena, "the build names %s, which git ignores and `link` lacks", local);
-    return bg_find_new_failure(arena, head->endings, base->endings)
+        return stale;
+    return base->root && bg_find_new_failure(arena, head->endings, base->endings)
                ? "a step of its build failed in the working tree"
                : NULL;
 }
@@ -182,7 +136,7 @@ static void note_build_times(bg_arms *arms, bg_arena *arena)
 {
     const bg_build *head = &arms->builds[BG_HEAD], *base = &arms->builds[BG_BASE];
     bool is_first_in_place =
-        !head->checkout.tree && !arms->why_copied && arms->last_build->began == arms->began;
+        !head->checkout.tree && !arms->why_copied && arms->working_tree->build_began == arms->began;
     if (base->afresh && base->began && head->began && (head->afresh || is_first_in_place))
         BG_PUSH(arena, &arms->notes,
                 bg_format(arena, "the base was built in %s, and head in %s", show_time(arena, base),
@@ -191,7 +145,9 @@ static void note_build_times(bg_arms *arms, bg_arena *arena)
 
 int bg_finish_head(bg_arms *arms, bg_session *session, bg_error *err)
 {
-    const char *why = bg_arms_can_copy_head(arms) ? why_copy(arms, session) : NULL;
+    bool may_copy = bg_arms_can_copy_head(arms) ||
+                    (arms->mode != BG_MODE_PAIRED && !arms->requests[BG_HEAD].commit);
+    const char *why = may_copy ? why_copy(arms, session) : NULL;
     if ((why && bg_arms_copy_head(arms, session, why, err) < 0) ||
         (!arms->builds[BG_HEAD].root && build_head(arms, session, err) < 0))
         return -1;
@@ -212,8 +168,7 @@ int bg_arms_copy_head(bg_arms *arms, bg_session *session, const char *why, bg_er
     bg_build *head = &arms->builds[BG_HEAD];
     arms->why_copied = why;
     arms->in_place = *head;
-    arms->requests[BG_HEAD].like = &arms->builds[BG_BASE];
-    arms->requests[BG_HEAD].since = arms->began;
+    arms->requests[BG_HEAD].is_copy = true;
     if (bg_arms_build_one(arms, session, BG_HEAD, err) < 0)
         return -1;
     if (!head->failure)
@@ -228,11 +183,22 @@ int bg_arms_copy_head(bg_arms *arms, bg_session *session, const char *why, bg_er
     return 0;
 }
 
+int bg_arms_return_to_tree(bg_arms *arms, bg_session *session, bg_error *err)
+{
+    bg_arms_drop_copy(arms, session);
+    bg_arms_warn(arms, session->arena,
+                 bg_format(session->arena,
+                           "head may be measured with an old build, since %s, and it does not run "
+                           "in a clean copy; clean the working tree, or name its inputs in `link`",
+                           arms->why_copied));
+    return arms->builds[BG_HEAD].root ? 0 : build_head(arms, session, err);
+}
+
 void bg_arms_drop_copy(bg_arms *arms, bg_session *session)
 {
     bg_build_release(&arms->builds[BG_HEAD], session);
     arms->builds[BG_HEAD] = arms->in_place;
-    arms->requests[BG_HEAD].like = NULL;
+    arms->requests[BG_HEAD].is_copy = false;
 }
 
 int bg_arms_restore(bg_arms *arms, bg_session *session, bg_error *err)

@@ -21,6 +21,8 @@ bool bg_arms_can_copy_head(const bg_arms *arms);
 int bg_arms_copy_head(bg_arms *arms, bg_session *session, const char *why, bg_error *err);
 /* Goes back to the working tree. */
 void bg_arms_drop_copy(bg_arms *arms, bg_session *session);
+/* Likewise with a warning, for stored mode, where no other arm needs `link`. */
+int bg_arms_return_to_tree(bg_arms *arms, bg_session *session, bg_error *err);
 /* Makes the arms in the cache again what their builds left. */
 int bg_arms_restore(bg_arms *arms, bg_session *session, bg_error *err);
 

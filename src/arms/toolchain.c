@@ -1,10 +1,7 @@
 #include "arms/toolchain.h"
 
-#include <string.h>
-#include <sys/stat.h>
-
 #include "runner/environment.h"
-#include "util/file.h"
+#include "util/secrets.h"
 #include "util/units.h"
 
 bg_job bg_suite_job(const bg_session *session, const bg_suite_file *suite,
@@ -49,62 +46,45 @@ int bg_platform_of(bg_platform *out, bg_session *session, const bg_suite_file *s
     return 0;
 }
 
-static uint64_t hash_program(uint64_t hash, const bg_session *session, bg_strings environment,
-                             const char *name)
+/* These differ from one terminal or CI job to the next, and say nothing about what to build. */
+static bool is_incidental(const char *variable)
 {
-    bg_arena *arena = session->arena;
-    const char *found = bg_find_program(arena, environment, session->project.root, name);
-    struct stat file;
-    if (!found || stat(found, &file) < 0)
-        return bg_hash(hash, NULL);
-    /* The project's own scripts are part of its tree, and have new times in every clone. */
-    if (*name != '/' && strchr(name, '/'))
-        return hash;
-    return bg_hash(hash, bg_format(arena, "%s %lld %lld.%ld", bg_path_resolve(arena, found),
-                                   (long long)file.st_size, (long long)file.st_mtim.tv_sec,
-                                   file.st_mtim.tv_nsec));
+    static const char *const beginnings[] = {
+        /* Shells, terminals and sessions. */
+        "PWD=", "OLDPWD=", "SHLVL=", "_=", "TERM",
+        "COLORTERM=", "COLUMNS=", "LINES=", "HOSTNAME=", "TMPDIR=", "SSH_", "TMUX",
+        "WINDOWID=", "XDG_SESSION_", "DBUS_", "VSCODE_", "GIT_",
+        "INVOCATION_ID=", "JOURNAL_STREAM=", "SYSTEMD_EXEC_PID=", "BENCHGATE_",
+        /* GitHub, GitLab, Forgejo and Woodpecker. */
+        "GITHUB_", "RUNNER_", "ACTIONS_", "GITLAB_", "FORGEJO_", "CI_COMMIT_", "CI_JOB_",
+        "CI_PIPELINE_", "CI_MERGE_REQUEST_", "CI_OPEN_MERGE_", "CI_RUNNER_", "CI_CONCURRENT_",
+        "CI_NODE_", "CI_PROJECT_", "CI_BUILDS_DIR=", "CI_STEP_", "CI_WORKFLOW_", "CI_PREV_",
+        /* Jenkins and Azure. */
+        "JENKINS_", "HUDSON_", "JOB_", "CHANGE_", "RUN_DISPLAY_", "RUN_CHANGES_", "RUN_TESTS_DISP",
+        "RUN_ARTIFACTS_", "BRANCH_NAME=", "EXECUTOR_NUMBER=", "NODE_NAME=", "WORKSPACE",
+        "BUILD_ID=", "BUILD_NUMBER=", "BUILD_URL=", "BUILD_TAG=", "BUILD_DISPLAY_", "BUILD_BUILD",
+        "BUILD_SOURCE", "BUILD_REQUESTED", "BUILD_QUEUED", "BUILD_CONTAINER",
+        "BUILD_REASON=", "SYSTEM_JOB", "SYSTEM_PLAN", "SYSTEM_TASK", "SYSTEM_TIMELINE",
+        "SYSTEM_PIPELINE", "SYSTEM_PULLREQUEST_", "AGENT_", "VSTS_",
+        /* The other services. */
+        "BUILDKITE_", "CIRCLE_", "BITBUCKET_", "DRONE_"};
+    for (size_t i = 0; i < BG_COUNT(beginnings); i++)
+        if (bg_after(variable, beginnings[i]))
+            return true;
+    /* A token is renewed for each job. A build that writes one down is not kept. */
+    return bg_strings_have(bg_secret_settings(), variable);
 }
 
-static const char *first_word(bg_arena *arena, const char *text)
+uint64_t bg_environment_hash(bg_session *session, const bg_platform *platform,
+                             const bg_suite_file *suite)
 {
-    return bg_copy_bytes(arena, text, strcspn(text, " \t\n"));
-}
-
-int bg_toolchain_hash(uint64_t *out, bg_session *session, const bg_platform *platform,
-                      const bg_suite_file *suite, bg_error *err)
-{
-    static const char *const programs[] = {"cc",   "c++", "gcc",   "g++",     "clang", "clang++",
-                                           "ld",   "as",  "make",  "cmake",   "ninja", "gfortran",
-                                           "nvcc", "go",  "rustc", "python3", "node",  "javac"};
-    static const char *const variables[] = {
-        "CC",      "CXX",       "FC",        "CFLAGS",           "CXXFLAGS",       "CPPFLAGS",
-        "LDFLAGS", "LDLIBS",    "CPATH",     "LIBRARY_PATH",     "GOFLAGS",        "GOAMD64",
-        "FFLAGS",  "RUSTFLAGS", "JAVA_HOME", "CMAKE_BUILD_TYPE", "PKG_CONFIG_PATH"};
-    enum { COMPILER_VARIABLES = 3 };
-
     bg_arena *arena = session->arena;
-    bg_strings environment =
-        bg_suite_job(session, suite, &suite->build, session->project.root).environment;
+    bg_strings environment = bg_suite_job(session, suite, &suite->build, "/").environment;
     /* The real CPU, whatever --machine says: -march=native builds for it. */
     uint64_t hash = bg_hash(bg_hash(0, session->machine.cpu), platform->fingerprint);
-    for (size_t i = 0; i < BG_COUNT(programs); i++)
-        hash = hash_program(hash, session, environment, programs[i]);
-    for (size_t i = 0; i < BG_COUNT(variables); i++) {
-        const char *value = bg_environment_get(environment, variables[i]);
-        hash = bg_hash(hash, value);
-        if (value && i < COMPILER_VARIABLES)
-            hash = hash_program(hash, session, environment, first_word(arena, value));
-    }
-
-    const char *build = suite->build.text ? suite->build.text : "";
-    if (*build)
-        hash = hash_program(hash, session, environment, first_word(arena, build));
-    /* rustup's proxies stay the same when the compiler behind them changes. */
-    bg_execution outcome = {.captured = {"", 0}};
-    bg_command version_command = bg_command_from_string(arena, "rustc -V");
-    if ((strstr(build, "cargo") || strstr(build, "rustc")) &&
-        run_captured(&outcome, session, suite, &version_command, err) < 0)
-        return -1;
-    *out = bg_hash(hash, outcome.captured.data);
-    return 0;
+    BG_EACH(const char *, variable, environment)
+        hash += is_incidental(*variable) ? 0 : bg_hash(0, *variable);
+    /* The search for this program comes before the build is observed. */
+    const char *program = suite->build.text ? suite->build.argv.items[0] : "/";
+    return bg_hash(hash, bg_find_program(arena, environment, "/", program));
 }

@@ -12,9 +12,9 @@ typedef struct {
 
 int bg_platform_of(bg_platform *out, bg_session *session, const bg_suite_file *suite,
                    bg_error *err);
-/* Changes whenever the same tree and suite might build something else. */
-int bg_toolchain_hash(uint64_t *out, bg_session *session, const bg_platform *platform,
-                      const bg_suite_file *suite, bg_error *err);
+/* Of the machine and the variables that a build gets. The files that it reads are observed. */
+uint64_t bg_environment_hash(bg_session *session, const bg_platform *platform,
+                             const bg_suite_file *suite);
 
 /* One of the suite's own commands, `build` or `fingerprint`, ready to run in `root`. */
 bg_job bg_suite_job(const bg_session *session, const bg_suite_file *suite,

@@ -12,6 +12,7 @@
 #include "util/file.h"
 #include "util/map.h"
 
+#define BUILDS "builds"
 /* Marks a build as finished and put away, and holds its size. Its time is the slot's last use. */
 #define MARKER "kept"
 /* Lists of strings, each ending in a NUL. */
@@ -33,7 +34,7 @@ int bg_cache_open(bg_cache *out, bg_arena *arena, const char *folder, double lim
     if (!folder && !(folder = default_folder(arena)))
         return bg_fail(err, "HOME is not set, so there is no place for builds; pass --cache DIR");
     *out = (bg_cache){
-        .folder = bg_path_resolve(arena, bg_path(arena, folder, "builds")),
+        .folder = bg_path_resolve(arena, bg_path(arena, folder, BUILDS)),
         .limit = limit > 0 ? limit : 5 * 0x1p30,
     };
     /* Some CI services can only keep a cache that lies inside the checkout. */
@@ -77,23 +78,48 @@ static bool read_marker(double *size, bg_arena *arena, const char *folder)
     return true;
 }
 
-static bool read_list(bg_strings *out, const bg_slot *slot, const char *name)
+static bool read_list(bg_strings *out, bg_arena *arena, const char *folder, const char *name)
 {
     bg_bytes list;
     bg_error ignored;
-    if (bg_file_read(&list, slot->arena, bg_path(slot->arena, slot->folder, name), 1 << 30,
-                     &ignored) < 0)
+    if (bg_file_read(&list, arena, bg_path(arena, folder, name), 1 << 30, &ignored) < 0)
         return false;
-    *out = bg_split_list(slot->arena, list);
+    *out = bg_split_list(arena, list);
     return true;
 }
 
-static int write_list(const bg_slot *slot, const char *name, bg_strings strings, bg_error *err)
+static int write_list(bg_arena *arena, const char *folder, const char *name, bg_strings strings,
+                      bg_error *err)
 {
-    bg_text list = {.arena = slot->arena};
+    bg_text list = {.arena = arena};
     bg_text_add_list(&list, strings);
-    return bg_file_replace(slot->arena, bg_path(slot->arena, slot->folder, name),
-                           bg_text_bytes(&list), err);
+    return bg_file_replace(arena, bg_path(arena, folder, name), bg_text_bytes(&list), err);
+}
+
+bool bg_slot_read(bg_strings *out, const bg_slot *slot, const char *name)
+{
+    return read_list(out, slot->arena, slot->folder, name);
+}
+
+int bg_slot_write(const bg_slot *slot, const char *name, bg_strings strings, bg_error *err)
+{
+    return write_list(slot->arena, slot->folder, name, strings, err);
+}
+
+bg_strings bg_memo_read(bg_arena *arena, const char *folder, const char *name)
+{
+    bg_strings memo = {0};
+    if (folder || (folder = default_folder(arena)))
+        read_list(&memo, arena, bg_path(arena, folder, BUILDS), name);
+    return memo;
+}
+
+void bg_memo_write(bg_arena *arena, const char *folder, const char *name, bg_strings strings)
+{
+    bg_cache cache;
+    bg_error ignored;
+    if (bg_cache_open(&cache, arena, folder, 0, &ignored) == 0)
+        write_list(arena, cache.folder, name, strings, &ignored);
 }
 
 /* The marker is removed, so that a slot whose user is killed counts as unfinished. */
@@ -102,7 +128,7 @@ static bool unpack(bg_slot *slot)
     bg_strings lines = {0};
     if (!read_marker(&slot->size, slot->arena, slot->folder) ||
         unlink(bg_path(slot->arena, slot->folder, MARKER)) < 0 ||
-        !read_list(&lines, slot, INVENTORY) || !read_list(&slot->manifest, slot, MANIFEST))
+        !bg_slot_read(&lines, slot, INVENTORY) || !bg_slot_read(&slot->manifest, slot, MANIFEST))
         return false;
     slot->inventory = bg_inventory_from_lines(slot->arena, lines);
     return true;
@@ -157,8 +183,9 @@ int bg_slot_clear(bg_slot *slot, bg_error *err)
 
 int bg_slot_finish(bg_slot *slot, bg_error *err)
 {
-    if (write_list(slot, INVENTORY, bg_inventory_lines(slot->arena, &slot->inventory), err) < 0 ||
-        write_list(slot, MANIFEST, slot->manifest, err) < 0)
+    if (bg_slot_write(slot, INVENTORY, bg_inventory_lines(slot->arena, &slot->inventory), err) <
+            0 ||
+        bg_slot_write(slot, MANIFEST, slot->manifest, err) < 0)
         return -1;
     slot->size = (double)bg_disk_usage(slot->folder);
     slot->finished = true;

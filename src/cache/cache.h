@@ -44,6 +44,17 @@ void bg_slot_remember(bg_slot *slot, const char *key, const char *value);
 void bg_slot_forget(bg_slot *slot, const char *key);
 bg_strings bg_slot_recall(const bg_slot *slot, const char *key);
 
+/* Lists that lie beside the tree, and go when it is cleared. */
+bool bg_slot_read(bg_strings *out, const bg_slot *slot, const char *name);
+int bg_slot_write(const bg_slot *slot, const char *name, bg_strings strings, bg_error *err);
+
+/*
+ * What one command leaves for the next, in the cache at `folder`, or for NULL the default one. No
+ * command relies on a memo, so one that cannot be written is lost in silence.
+ */
+bg_strings bg_memo_read(bg_arena *arena, const char *folder, const char *name);
+void bg_memo_write(bg_arena *arena, const char *folder, const char *name, bg_strings strings);
+
 /* Removes unfinished builds, and the least recently used ones beyond the limit. */
 void bg_cache_trim(const bg_cache *cache, bg_arena *scratch);
 

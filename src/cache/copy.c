@@ -56,17 +56,54 @@ static int copy_file(const char *source, const char *target, mode_t mode)
     return to >= 0 && close(to) < 0 && !cause ? errno : cause;
 }
 
-/* Through a linked folder, a path in the tree would be the user's own file. */
-static bool is_inside(bg_arena *arena, const char *path, const char *tree)
+/* Behind a linked folder, a path is another file's second name, and may be the user's own file. */
+static bool is_behind_link(bg_arena *arena, const char *path)
 {
-    return bg_path_within(bg_path_resolve(arena, bg_path_folder(arena, path)), tree) != NULL;
+    const char *folder = bg_path_folder(arena, path);
+    for (const char *at = folder; !bg_exists(at); at = bg_path_folder(arena, at))
+        folder = bg_path_folder(arena, at);
+    return !bg_is_folder(folder) || !bg_equal(bg_path_resolve(arena, folder), folder);
+}
+
+/* Of a folder, it copies nothing. */
+static int copy_one(bg_arena *arena, const char *source, const char *target, mode_t mode,
+                    bg_error *err)
+{
+    if (bg_folder_make(arena, bg_path_folder(arena, target), err) < 0)
+        return -1;
+    int cause = S_ISREG(mode) ? copy_file(source, target, mode) : 0;
+    if (S_ISLNK(mode) && symlink(bg_link_target(arena, source), target) < 0)
+        cause = errno;
+    if (cause)
+        return bg_fail(err, "cannot copy %s to %s: %s; check the space and the permissions", source,
+                       target, strerror(cause));
+    return 0;
+}
+
+int bg_copy_with_times(bg_arena *arena, const char *source, const char *target, bg_error *err)
+{
+    struct stat file;
+    bg_strings names = {0};
+    if (lstat(source, &file) < 0)
+        return 0;
+    if (S_ISDIR(file.st_mode) ? bg_folder_make(arena, target, err) < 0 ||
+                                    bg_folder_list(&names, arena, source, err) < 0
+                              : copy_one(arena, source, target, file.st_mode, err) < 0)
+        return -1;
+    BG_EACH(const char *, name, names)
+        if (bg_copy_with_times(arena, bg_path(arena, source, *name), bg_path(arena, target, *name),
+                               err) < 0)
+            return -1;
+    utimensat(AT_FDCWD, target, (struct timespec[]){file.st_atim, file.st_mtim},
+              AT_SYMLINK_NOFOLLOW);
+    return 0;
 }
 
 int bg_remove_within(bg_arena *arena, bg_strings paths, const char *tree, bg_error *err)
 {
     BG_EACH(const char *, path, paths) {
         const char *target = bg_path(arena, tree, *path);
-        if (is_inside(arena, target, tree) && bg_exists(target) && bg_remove(target, err) < 0)
+        if (!is_behind_link(arena, target) && bg_exists(target) && bg_remove(target, err) < 0)
             return -1;
     }
     return 0;
@@ -81,16 +118,11 @@ int bg_copy_changes(bg_arena *arena, bg_strings paths, const char *working_tree,
         const char *source = bg_path(arena, working_tree, *path);
         const char *target = bg_path(arena, tree, *path);
         struct stat file;
-        if (lstat(source, &file) < 0 || !is_inside(arena, target, tree) || bg_exists(target))
+        if (lstat(source, &file) < 0 || is_behind_link(arena, source) ||
+            is_behind_link(arena, target) || bg_exists(target))
             continue;
-        if (bg_folder_make(arena, bg_path_folder(arena, target), err) < 0)
+        if (copy_one(arena, source, target, file.st_mode, err) < 0)
             return -1;
-        int cause = S_ISREG(file.st_mode) ? copy_file(source, target, file.st_mode) : 0;
-        if (S_ISLNK(file.st_mode) && symlink(bg_link_target(arena, source), target) < 0)
-            cause = errno;
-        if (cause)
-            return bg_fail(err, "cannot copy %s to %s: %s; check the space and the permissions",
-                           *path, tree, strerror(cause));
     }
     return 0;
 }

@@ -6,7 +6,9 @@
 
 /* Whether two paths hold the same, or are both absent. Follows no link. */
 bool bg_same_content(bg_arena *arena, const char *one, const char *other);
-/* Removes `paths` from `tree`, but none that lies behind a link out of it. */
+/* Copies a file or a folder, if it exists, and keeps the times of modification. */
+int bg_copy_with_times(bg_arena *arena, const char *source, const char *target, bg_error *err);
+/* Removes `paths` from `tree`, but none that lies behind a link. */
 int bg_remove_within(bg_arena *arena, bg_strings paths, const char *tree, bg_error *err);
 /* Makes `paths` in `tree` what they are in `working_tree`, removing those that it lacks. */
 int bg_copy_changes(bg_arena *arena, bg_strings paths, const char *working_tree, const char *tree,

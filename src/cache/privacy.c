@@ -183,6 +183,9 @@ const char *bg_why_not_kept(const bg_slot *slot)
     /* Nobody can tell what a build has made of a decrypted file. */
     bg_strings decrypted = bg_slot_recall(slot, BG_DECRYPTED),
                leaked = bg_slot_recall(slot, LEAKED);
+    bg_strings unproven = bg_slot_recall(slot, BG_UNPROVEN);
+    if (unproven.count)
+        return *unproven.items;
     if (decrypted.count)
         return bg_format(slot->arena, "a git filter may have decrypted %s", *decrypted.items);
     return leaked.count ? bg_format(slot->arena, "it wrote a secret or an untracked file to %s",

@@ -13,6 +13,9 @@
 #define BG_UNTRACKED "untracked" /* copied or linked, and not in the slot's commit at all */
 #define BG_DECRYPTED "decrypted" /* or changed in any other way by a git filter */
 
+/* This key's value is a clause on why nobody knows what the build has read. */
+#define BG_UNPROVEN "unproven"
+
 /* Takes the inventory of what a build has left, and notes what must not stay in the cache. */
 int bg_slot_take_stock(bg_slot *slot, const bg_host *host, bg_error *err);
 /* A clause that says why the build cannot be kept, or NULL. */

@@ -126,6 +126,7 @@ int bg_read_check_request(bg_check_request *out, const bg_arguments *arguments, 
                                            : BG_MODE_UNSET,
         .explaining = bg_option_value(arguments, BG_OPTION_NO_EXPLAIN) ? BG_EXPLAIN_NOTHING
                                                                        : BG_EXPLAIN_FAILURES,
+        .measures_all = bg_option_value(arguments, BG_OPTION_ALL),
         .program = bg_format(arguments->arena, "benchgate%s", echo(arguments, BG_TAKES(DIRECTORY))),
         .check_flags = echo(arguments, terms | BG_TAKES(STRICT)),
         .accept_flags = echo(arguments, terms | BG_TAKES(FILTER)),

@@ -10,6 +10,12 @@ bg_result bg_missing_result(const char *suite, const char *name)
     return bg_plain_result(suite, name, BG_VERDICT_MISSING, "the base has it, and head does not");
 }
 
+bg_result bg_skipped_result(const char *suite, const char *name)
+{
+    return bg_plain_result(suite, name, BG_VERDICT_SKIPPED,
+                           "the change touches nothing that it uses");
+}
+
 bg_result bg_unmeasured_result(const char *suite, const char *name)
 {
     return bg_plain_result(suite, name, BG_VERDICT_INCONCLUSIVE,
@@ -97,15 +103,19 @@ bg_certainties bg_assess(bg_results *out, bg_arena *arena, const bg_assessment *
     const bg_measurement **next_records = bg_match(arena, head, assessment->next_recorded);
     bg_certainties all = {0};
     size_t first = out->count;
+    bg_evidence common = assessment->common;
+    common.acceptances =
+        bg_with_totals(arena, common.acceptances, assessment->base, assessment->baseline_arm);
 
     for (size_t i = 0; i < head->measurements.count; i++) {
-        bg_evidence evidence = assessment->common;
+        bg_evidence evidence = common;
         evidence.head = &head->measurements.items[i];
         if (!is_picked(assessment, evidence.head->name))
             continue;
         if (assessment->suspects)
             bg_recall_screening(&evidence, assessment->suspects);
         evidence.base = assessment->base_failure ? assessment->base_failure : bases[i];
+        evidence.base_had_it = !assessment->base_failure;
         evidence.baseline_arm =
             baseline_arms[i] && !baseline_arms[i]->error ? baseline_arms[i] : NULL;
         evidence.recorded = records[i];

@@ -24,6 +24,7 @@ typedef struct {
 /* Appends a result for each of head's that the filters pick, and for each that head has lost. */
 bg_certainties bg_assess(bg_results *out, bg_arena *arena, const bg_assessment *assessment);
 
+bg_result bg_skipped_result(const char *suite, const char *name);
 bg_result bg_missing_result(const char *suite, const char *name);
 /* For what an interrupt or the deadline left without samples. */
 bg_result bg_unmeasured_result(const char *suite, const char *name);

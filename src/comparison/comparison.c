@@ -48,6 +48,18 @@ static const bg_own_policy *own_policies(bg_arena *arena, const bg_benchmark_com
     return policies;
 }
 
+static void add_skipped(bg_results *out, bg_arena *arena, const bg_benchmark_comparison *comparison,
+                        const bg_part *part)
+{
+    BG_EACH(const bg_measurement, each, part->skipped->measurements) {
+        bg_result result = bg_skipped_result(comparison->suite, each->name);
+        result.stage_of = each->stage_of;
+        result.row = part->row;
+        if (bg_filter_picks(comparison->filters, comparison->suite, each->name))
+            BG_PUSH(arena, out, result);
+    }
+}
+
 static bg_certainties assess_part(bg_results *out, bg_arena *arena,
                                   const bg_benchmark_comparison *comparison, const bg_part *part)
 {
@@ -61,6 +73,10 @@ static bg_certainties assess_part(bg_results *out, bg_arena *arena,
         return (bg_certainties){0};
     }
 
+    if (part->skipped) {
+        add_skipped(out, arena, comparison, part);
+        return (bg_certainties){0};
+    }
     if (part->cut_short && !arms[BG_HEAD].rounds) {
         BG_PUSH(arena, out, bg_unmeasured_result(comparison->suite, part->name));
         out->items[out->count - 1].row = part->row;
@@ -95,6 +111,7 @@ static bg_certainties assess_part(bg_results *out, bg_arena *arena,
     for (size_t i = first; i < out->count; i++) {
         bg_add_caveats(&out->items[i], arena, comparison, part);
         out->items[i].row = part->row;
+        out->items[i].difference = part->difference;
     }
     return certainties;
 }

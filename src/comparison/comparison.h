@@ -27,6 +27,7 @@ typedef struct {
     bg_effort effort;                         /* in full */
     bg_pairing_choice pairing;
     bool drive;
+    bool may_skip; /* what is seen to run identical files in head and the base */
     bg_strings filters;
     size_t benchmarks_after; /* in the same check */
     bg_shard shard;

@@ -177,8 +177,8 @@ int bg_align(bg_aligned *out, bg_session *session, const bg_arms *arms, bg_error
         bg_build_request *request = &own->requests[arm];
         if (!arms->builds[arm].root)
             continue;
-        request->like = request->commit ? NULL : &own->builds[BG_BASE];
-        request->since = arms->began;
+        request->is_copy = !request->commit;
+        request->other = &own->builds[arm == BG_BASE ? BG_BASELINE_ARM : BG_BASE];
         request->role =
             bg_format(session->arena, "%s again, with its functions aligned", request->role);
         if (bg_build_arm(&own->builds[arm], session, request, err) < 0)

@@ -62,6 +62,7 @@ static bg_benchmark_comparison second_comparison(const measurement *first, const
     again.drive &= !first->outcome.sampled.obstacle;
     again.shard = (bg_shard){0};
     again.time_kept = 0;
+    again.may_skip = false;
     /* A program may crash only on what its first run has left. */
     again.fewest_warm_ups = found->suspects.any_gains ? 2 : 0;
     again.skips_counts = found->suspects.all_are_times && !again.stored && !policy->metrics.count &&
@@ -88,6 +89,24 @@ static void add_note(bg_results results, bg_arena *arena, const char *note)
             BG_PUSH(arena, &result->notes, note);
 }
 
+static bool any_fails(bg_results results)
+{
+    BG_EACH(const bg_result, result, results)
+        if (result->status == BG_STATUS_FAIL)
+            return true;
+    return false;
+}
+
+/* The arms did different work, so the failure neither blames the change nor clears it. */
+static void refuse_to_judge(bg_results results, bg_arena *arena, const char *leftover)
+{
+    const char *message =
+        bg_format(arena, "it fails in the working tree, and not in a clean copy: %s", leftover);
+    BG_EACH(bg_result, result, results)
+        if (result->status == BG_STATUS_FAIL)
+            *result = bg_plain_result(result->suite, result->name, BG_VERDICT_ERROR, message);
+}
+
 /* Aligned builds are clean copies too. Where head cannot run that way, the doubts stay. */
 static int confirm(measurement *second, const measurement *first, doubts *found,
                    bg_session *session, bg_arms *arms, bg_explainer *explainer, bg_error *err)
@@ -103,11 +122,15 @@ static int confirm(measurement *second, const measurement *first, doubts *found,
     } else if (found->leftover) {
         status = bg_start_afresh(arms, session, "a failure in the working tree had to be confirmed",
                                  err);
-        clean = arms->requests[BG_HEAD].like ? arms : NULL;
+        clean = arms->requests[BG_HEAD].is_copy ? arms : NULL;
     }
     if (status == 0 && clean)
         status = measure_again(second, first, found, session, clean, explainer, err);
     bool is_clean = clean && !has_error(second->outcome.results);
+    /* Without its input, the benchmark may not have done the work that the change has slowed. */
+    bool lacks_input = found->leftover && first->fairness.leftover_is_input && clean &&
+                       !any_fails(second->outcome.results);
+    is_clean = is_clean && !lacks_input;
     bool is_aligned = is_clean && aligned.is_built &&
                       !bg_aligning_did_nothing(arena, &aligned, arms, first->measuring.sampler);
     bg_aligned_release(&aligned, session);
@@ -119,7 +142,9 @@ static int confirm(measurement *second, const measurement *first, doubts *found,
         }
         status = measure_again(second, first, found, session, arms, explainer, err);
     }
-    if (found->leftover && !is_clean)
+    if (lacks_input)
+        refuse_to_judge(second->outcome.results, arena, found->leftover);
+    else if (found->leftover && !is_clean)
         add_note(second->outcome.results, arena,
                  bg_format(arena, "this could not be confirmed in a clean copy, and %s",
                            found->leftover));
@@ -134,32 +159,22 @@ static int confirm(measurement *second, const measurement *first, doubts *found,
     return status;
 }
 
-static bool any_fails(bg_results results)
-{
-    BG_EACH(const bg_result, result, results)
-        if (result->status == BG_STATUS_FAIL)
-            return true;
-    return false;
-}
-
-static void report_leftover(bg_comparison_outcome *out, bg_arena *arena, bg_arms *arms,
-                            const measurement *first, const doubts *found)
+static void report_leftover(bg_comparison_outcome *out, bg_arena *arena, const measurement *first,
+                            const doubts *found)
 {
     const char *text =
         bg_format(arena, "%s failed in the working tree, but not in a clean copy%s; %s",
                   first->comparison.arms[BG_HEAD].benchmark->name,
                   found->aligning ? " with aligned functions" : "", found->leftover);
-    /* Without its input, the benchmark may not have done its work in any arm. */
-    if (first->fairness.leftover_is_input)
-        bg_arms_warn(arms, arena, text);
-    else
-        BG_PUSH(arena, &out->notes, text);
+    BG_PUSH(arena, &out->notes, text);
 }
 
 int bg_judge_benchmark(bg_comparison_outcome *out, bg_session *session, bg_arms *arms,
                        const bg_benchmark_comparison *comparison, bg_explainer *explainer,
                        bg_error *err)
 {
+    if (bg_skip_by_recall(out, session, arms, comparison))
+        return 0;
     measurement first = {.comparison = *comparison}, second = {0};
     first.comparison.common.must_fail_twice = true;
     first.comparison.time_kept = FOR_CONFIRMING;
@@ -182,6 +197,6 @@ int bg_judge_benchmark(bg_comparison_outcome *out, bg_session *session, bg_arms 
                        (bg_second_measurement){second.outcome.results, status < 0,
                                                found.leftover ? NULL : found.aligning});
     if (status == 0 && found.leftover && found.suspects.any_fails && !any_fails(out->results))
-        report_leftover(out, session->arena, arms, &first, &found);
+        report_leftover(out, session->arena, &first, &found);
     return status;
 }

@@ -15,6 +15,7 @@ import pytest
 ROWS = set(filter(None, os.environ.pop("BENCHGATE_ROWS", "").split("\n")))
 LENGTH = os.environ.pop("BENCHGATE_LENGTH", "")
 NO_TESTS_RAN = 5
+FAILED: set[str] = set()
 
 
 def name_of(item: Any) -> str:
@@ -34,11 +35,21 @@ def pytest_benchmark_generate_commit_info() -> dict[str, str]:
     return {"id": "unversioned"}
 
 
+def pytest_addoption() -> None:
+    """pytest-benchmark runs git for its options' defaults, and .git differs in any two arms."""
+    try:
+        from pytest_benchmark import utils  # type: ignore[import]
+    except ImportError:
+        return
+    utils.get_commit_info = lambda *_, **__: {"id": "unversioned", "dirty": False}
+    utils.get_project_name = lambda: "project"
+
+
 def pytest_sessionstart(session: Any) -> None:
     config = session.config
     if not LENGTH or not hasattr(config, "_benchmarksession"):
         return
-    from pytest_benchmark import fixture  # type: ignore[import]
+    from pytest_benchmark import fixture
 
     # These runs are not for the user's saved results, or for --last-failed.
     benchmarks = config._benchmarksession
@@ -87,12 +98,25 @@ def pytest_runtest_protocol(item: Any) -> Iterator[None]:
     os.write(2, f"\nbenchgate: finished {name_of(item)}\n".encode(errors="replace"))
 
 
+def pytest_runtest_logreport(report: Any) -> None:
+    if report.failed:
+        FAILED.add(name_of(report))
+
+
+def pytest_benchmark_update_json(output_json: Any) -> None:
+    """pytest-benchmark leaves out a row that raised, and keeps one whose test failed later."""
+    rows = output_json["benchmarks"]
+    rows[:] = [row for row in rows if row["fullname"] not in FAILED]
+    rows += [{"fullname": name, "has_error": True, "stats": {}} for name in sorted(FAILED)]
+
+
 def pytest_sessionfinish(session: Any, exitstatus: int) -> None:
     if ROWS and exitstatus == NO_TESTS_RAN:
         session.exitstatus = 0
 
 
-for hook in pytest_benchmark_generate_machine_info, pytest_benchmark_generate_commit_info:
+for hook in (pytest_benchmark_generate_machine_info, pytest_benchmark_generate_commit_info,
+             pytest_benchmark_update_json):
     pytest.hookimpl(tryfirst=True, optionalhook=True)(hook)
 pytest.hookimpl(hookwrapper=True)(pytest_pyfunc_call)
 pytest.hookimpl(hookwrapper=True)(pytest_runtest_protocol)

@@ -94,6 +94,12 @@ int bg_find_rust_programs(bg_rust_programs *out, bg_harness *harness,
         const char *target = target_name(arena, captured->command.argv.items[cargo]);
         const char *package = bg_path_within(bg_path_resolve(arena, captured->folder), root);
         program.program.source = bg_path(arena, package, target);
+        /* These can set the program's environment. */
+        for (const char *folder = captured->folder; strlen(folder) > 1;
+             folder = bg_path_folder(arena, folder)) {
+            BG_PUSH(arena, &program.program.inputs, bg_path(arena, folder, ".cargo/config.toml"));
+            BG_PUSH(arena, &program.program.inputs, bg_path(arena, folder, ".cargo/config"));
+        }
         BG_PUSH(arena, out, program);
         /* It may print results too, and they must not be lost. */
         if (program.harness == BG_RUST_OTHER)

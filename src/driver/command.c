@@ -59,9 +59,12 @@ int bg_plain_call(bg_call *out, bg_harness *harness, const bg_driver_request *re
     size_t assignments = 0;
     const char *script = script_to_print(&assignments, arena, out->command.text);
     bg_execution printed = {.captured = {"", 0}};
-    if (!*skip_to(out->command.text, "|&;<>\n") &&
-        bg_ask(&printed, request, (bg_call){.command = bg_command_from_string(arena, script)},
-               err) < 0)
+    bg_call expansion = {.command = bg_command_from_string(arena, script)};
+    request->runner->observation = request->observation;
+    bool failed =
+        !*skip_to(out->command.text, "|&;<>\n") && bg_ask(&printed, request, expansion, err) < 0;
+    request->runner->observation = NULL;
+    if (failed)
         return -1;
     bg_strings words = bg_split_list(arena, printed.captured);
     if (printed.failure || words.count <= assignments) {
@@ -164,6 +167,7 @@ int bg_capture_programs(bg_harness *harness, const bg_driver_request *request, b
     bg_execution tool;
     if (bg_ask(&tool, request, call, err) < 0)
         return -1;
+    harness->is_captured = true;
     if (tool.failure)
         harness->obstacle =
             bg_format(arena, "asked for its programs, it %s; mend that", tool.failure);

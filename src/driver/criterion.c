@@ -108,7 +108,8 @@ int bg_open_criterion(bg_harness *out, const bg_driver_request *request, bg_rust
         bg_arguments own = bg_take_arguments(arena, &call, call.first_argument, VALUED);
         call = bg_call_with_arguments(arena, call, bg_arguments_without(arena, own, REPLACED));
         call = bg_call_with(arena, call, "--noplot", "--nresamples", "16", NULL);
-        BG_PUSH(arena, &out->programs, (bg_program){call, each->program.source});
+        BG_PUSH(arena, &out->programs, each->program);
+        out->programs.items[out->programs.count - 1].call = call;
     }
     if (!out->programs.count)
         return 0;

@@ -27,12 +27,18 @@ typedef struct {
 typedef struct {
     bg_call call;       /* to which an order adds its words */
     const char *source; /* tells its rows from another program's of the same names; or NULL */
+
+    /* Where a tool has built it, and it cannot be compared with another arm's as a file. */
+    bg_call lister;    /* what the driver's `list_inputs` asks; or zeroed */
+    bg_strings inputs; /* the absolute paths that decide what it is, and how it is started */
+    const char *doubt; /* a clause on why there may be more of them, or NULL */
 } bg_program;
 
 /* One arm's harness. Without programs, it is run as written. */
 typedef struct {
     BG_LIST(bg_program) programs;
     const char *obstacle; /* then why, with the remedy */
+    bool is_captured;     /* A tool built its programs and named them, unobserved. */
     bool takes_count;
     bool is_hurried;   /* BG_IN_FULL is the usual time or less */
     bool is_old;       /* so it reads its option for time in another way */
@@ -45,6 +51,7 @@ typedef struct {
     const char *folder; /* for the driver's files, until the arm is closed */
     /* Only rows whose own names, with a slash added, start like this are wanted. Often "". */
     const char *prefix;
+    bg_observation *observation; /* for the shell that expands the command's words; or NULL */
 } bg_driver_request;
 
 typedef struct {
@@ -57,6 +64,8 @@ typedef struct {
     const char *(*selector)(bg_arena *arena, const bg_measurement *result);
     bg_call (*call)(const bg_harness *harness, bg_arena *arena, bg_call program, bg_order order);
 
+    /* Fills in the `inputs` or the `doubt` of a program that has a `lister`. Optional. */
+    int (*list_inputs)(bg_program *program, const bg_driver_request *request, bg_error *err);
     /* A call that counts one row's use of the heap. Optional. */
     bg_call (*count_heap)(bg_arena *arena, bg_call program, const char *selector);
     /* Links the programs again, if the tool that built them left their symbols out. Optional. */

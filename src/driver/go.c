@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "driver/command.h"
+#include "driver/go_inputs.h"
 #include "util/file.h"
 
 /* Go insists that -C is its first flag, be it before "test" or after. */
@@ -48,7 +49,11 @@ static int find_programs(bg_harness *out, const bg_driver_request *request, bg_c
     call = bg_call_with(arena, call, "-exec", bg_format(arena, "sh '%s'", script), NULL);
     for (size_t i = flags; i < words.count; i++)
         call = bg_call_with(arena, call, words.items[i], NULL);
-    return bg_capture_programs(out, request, call, go, err);
+    if (bg_capture_programs(out, request, call, go, err) < 0)
+        return -1;
+    BG_EACH(bg_program, program, out->programs)
+        bg_add_go_lister(program, request, &call, words.items[go]);
+    return 0;
 }
 
 static const char *test_flag(bg_arena *arena, const bg_call *call, const char *name)
@@ -184,4 +189,4 @@ static int keep_symbols(bg_harness *harness, const bg_driver_request *request, b
 }
 
 const bg_driver bg_go_driver = {"go", .open = open_harness, .call = call,
-                                .keep_symbols = keep_symbols};
+                                .list_inputs = bg_list_go_inputs, .keep_symbols = keep_symbols};

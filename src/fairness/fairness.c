@@ -16,6 +16,7 @@ typedef struct {
     bool may_retry;
     const char *try_again; /* why the attempt was given up, or NULL */
     bg_fairness found;
+    const char *lack; /* an input that head's copy is without, or NULL */
 } attempt;
 
 /* The sentence for a Git LFS pointer that an arm has read in place of its content, or NULL. */
@@ -109,20 +110,34 @@ static void warn_of_added_failure(const bg_inspection *in)
         warn_of_failure(in->arms, in->session->arena, own->benchmark, failure);
 }
 
+static bool has_all_rows(const bg_benchmark_comparison *comparison)
+{
+    return comparison->may_skip && !comparison->filters.count && !comparison->shard.count;
+}
+
 static int object(bg_objection *objections, attempt *a, const bg_inspection *in, bg_error *err)
 {
     bg_arena *arena = a->session->arena;
+    size_t warnings = a->arms->warnings.count;
     const char *shared = find_pointer(in, BG_BASE);
     if (!shared && find_sharing(&shared, in, err) < 0)
         return -1;
+    bg_footprint head = bg_footprint_of(in, BG_HEAD, BG_ALL_PROGRAMS);
+    bg_footprint base = bg_footprint_of(in, BG_BASE, BG_ALL_PROGRAMS);
+    bg_lack lack = bg_find_lack(in, BG_HEAD, &head);
+    shared = shared ? shared : bg_find_installed_copy(in, &base);
+    shared = shared || !lack.is_folder ? shared : lack.sentence;
     objections[BG_HEAD].failure = bg_copy(arena, shared ? shared : find_pointer(in, BG_HEAD));
     if (objections[BG_HEAD].failure)
         return 0;
     bg_warn_of_sharing(in);
+    a->lack = bg_copy(arena, lack.sentence);
+    if (a->lack)
+        bg_arms_warn(a->arms, arena, a->lack);
+    a->found.edited = bg_find_own_sources(in, &head);
 
-    bg_leftovers found = {0};
-    if (!a->arms->builds[BG_HEAD].checkout.tree && bg_find_leftovers(&found, in, err) < 0)
-        return -1;
+    bg_leftovers found =
+        a->arms->builds[BG_HEAD].checkout.tree ? (bg_leftovers){0} : bg_find_leftovers(in);
     if (found.certain && a->may_retry && bg_arms_can_copy_head(a->arms)) {
         objections[BG_HEAD].failure = a->try_again = bg_copy(arena, found.certain);
         return 0;
@@ -144,7 +159,13 @@ static int object(bg_objection *objections, attempt *a, const bg_inspection *in,
         if (failure && a->may_retry)
             objections[BG_HEAD].failure = a->try_again = failure;
     }
-    return 0;
+    /* A check that runs nothing could not repeat a warning. */
+    if (!has_all_rows(a->comparison) || warnings != a->arms->warnings.count ||
+        objections[BG_HEAD].failure || objections[BG_BASE].failure)
+        return 0;
+    return bg_keep_footprint(in, BG_BASE, &base, err) < 0
+               ? -1
+               : bg_keep_footprint(in, BG_HEAD, &head, err);
 }
 
 /* With no base, nothing tells whether the suite has always put up with it. */
@@ -171,12 +192,51 @@ static int inspect(bg_objection *objections, void *context, const bg_activity *a
                      "`same_output` gates nothing in stored mode, where the base does not run");
     bg_inspection in = {a->session, bg_arena_child(a->session->arena), a->arms, a->comparison->arms,
                         activities};
-    int status = activities[BG_BASE].launcher ? object(objections, a, &in, err)
-                 : a->comparison->stored      ? bg_warn_of_stale_build(&in, err)
-                                              : 0;
+    if (!a->arms->builds[BG_HEAD].checkout.tree)
+        bg_note_leavings(&in);
+    int status = activities[BG_BASE].launcher ? object(objections, a, &in, err) : 0;
+    if (a->comparison->stored) {
+        bg_footprint head = bg_footprint_of(&in, BG_HEAD, BG_ALL_PROGRAMS);
+        a->lack = bg_copy(a->session->arena, bg_find_lack(&in, BG_HEAD, &head).sentence);
+    }
     a->found.objected = objections[BG_HEAD].failure;
     bg_arena_free(in.arena);
     return status;
+}
+
+static const char *find_difference(void *context, const bg_activity *activities, size_t heads,
+                                   size_t bases)
+{
+    const attempt *a = context;
+    if (a->lack)
+        return "the arms lack an input";
+    bg_inspection in = {a->session, bg_arena_child(a->session->arena), a->arms, a->comparison->arms,
+                        activities};
+    bg_footprint head = bg_footprint_of(&in, BG_HEAD, heads);
+    bg_footprint base = bg_footprint_of(&in, BG_BASE, bases);
+    const char *difference = bg_copy(a->session->arena, bg_find_difference(&in, &head, &base));
+    bg_arena_free(in.arena);
+    return difference;
+}
+
+bool bg_skip_by_recall(bg_comparison_outcome *out, bg_session *session, bg_arms *arms,
+                       const bg_benchmark_comparison *comparison)
+{
+    bg_inspection in = {session, bg_arena_child(session->arena), arms, comparison->arms, NULL};
+    bg_footprint base;
+    bool is_skipped = has_all_rows(comparison) && bg_recall_footprint(&base, &in) &&
+                      !bg_find_lack(&in, BG_BASE, &base).sentence &&
+                      !bg_find_installed_copy(&in, &base) && !bg_find_difference(&in, NULL, &base);
+    *out = (bg_comparison_outcome){0};
+    for (size_t i = 0; is_skipped && i + 1 < base.rows.count; i += 2) {
+        const char *stage_of = base.rows.items[i + 1];
+        bg_result result =
+            bg_skipped_result(comparison->suite, bg_copy(session->arena, base.rows.items[i]));
+        result.stage_of = *stage_of ? bg_copy(session->arena, stage_of) : NULL;
+        BG_PUSH(session->arena, &out->results, result);
+    }
+    bg_arena_free(in.arena);
+    return is_skipped;
 }
 
 static int open_attempt(bg_measuring *measuring, attempt *a, bg_error *err)
@@ -185,7 +245,8 @@ static int open_attempt(bg_measuring *measuring, attempt *a, bg_error *err)
     for (size_t arm = 0; arm < BG_ARMS; arm++)
         comparison->arms[arm] = bg_build_benchmark(&a->arms->builds[arm], a->benchmark);
     comparison->arms[BG_HEAD].benchmark = a->benchmark; /* as the base's policy has it */
-    comparison->inspector = (bg_inspector){inspect, a};
+    comparison->inspector =
+        (bg_inspector){inspect, comparison->may_skip ? find_difference : NULL, a};
     a->found = (bg_fairness){0};
     int status = bg_comparison_open(measuring, a->session, comparison, err);
     comparison->inspector = (bg_inspector){0};
@@ -199,16 +260,25 @@ int bg_start_afresh(bg_arms *arms, bg_session *session, const char *why, bg_erro
     return bg_arms_restore(arms, session, err);
 }
 
+/* In stored mode no other arm needs `link`, so a suite may well rely on the working tree. */
+static bool copy_falls_short(const attempt *a, bg_measuring *measuring)
+{
+    bg_parts parts = bg_sampler_results(measuring->sampler).parts;
+    return a->comparison->stored && a->arms->requests[BG_HEAD].is_copy &&
+           (a->lack || (parts.count && parts.items->arms[BG_HEAD].failure));
+}
+
 int bg_open_fairly(bg_fairness *out, bg_measuring *measuring, bg_session *session, bg_arms *arms,
                    bg_benchmark_comparison *comparison, bool may_retry, bg_error *err)
 {
     attempt a = {session, arms, comparison, comparison->arms[BG_HEAD].benchmark,
                  .may_retry = may_retry};
     int status = open_attempt(measuring, &a, err);
-    if (status == 0 && a.try_again) {
+    if (status == 0 && (a.try_again || copy_falls_short(&a, measuring))) {
         bg_comparison_close(&(bg_comparison_outcome){0}, measuring);
         a.may_retry = false;
-        status = bg_start_afresh(arms, session, a.try_again, err);
+        status = a.try_again ? bg_start_afresh(arms, session, a.try_again, err)
+                             : bg_arms_return_to_tree(arms, session, err);
         if (status == 0)
             status = open_attempt(measuring, &a, err);
     }
@@ -219,13 +289,15 @@ int bg_open_fairly(bg_fairness *out, bg_measuring *measuring, bg_session *sessio
 void bg_add_fairness_notes(bg_comparison_outcome *outcome, bg_arena *arena, bg_arms *arms,
                            const bg_fairness *fairness, const bg_benchmark_comparison *comparison)
 {
+    bg_note_own_sources(outcome->results, arena, comparison->arms[BG_HEAD].benchmark,
+                        fairness->edited);
     if (outcome->sampled.output_varies)
         bg_arms_warn(arms, arena,
                      bg_format(arena,
                                "`same_output` gates nothing in %s, since the base prints something "
                                "else each time; leave times and the like out of its output",
                                comparison->arms[BG_HEAD].benchmark->family));
-    if (!arms->requests[BG_HEAD].like)
+    if (!arms->requests[BG_HEAD].is_copy)
         return;
     bg_strings_add_once(
         arena, &arms->notes,

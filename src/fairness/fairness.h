@@ -4,12 +4,25 @@
 
 #include "arms/arms.h"
 
+/* A file of the benchmark's own that the change edits. */
+typedef struct {
+    const char *path;
+    bg_bytes text;
+    bool is_only_built; /* The build read it, so it may well be another benchmark's. */
+} bg_own_source;
+typedef BG_LIST(bg_own_source) bg_own_sources;
+
 /* What observing the arms has shown. */
 typedef struct {
     const char *leftover;   /* a clause on what in the working tree may matter, or NULL */
     bool leftover_is_input; /* so a clean copy would lack it too */
     bool objected;          /* to measuring head, which then has an error as its result */
+    bg_own_sources edited;
 } bg_fairness;
+
+/* Fills in *out without running anything, if an earlier check's observation proves all skipped. */
+bool bg_skip_by_recall(bg_comparison_outcome *out, bg_session *session, bg_arms *arms,
+                       const bg_benchmark_comparison *comparison);
 
 /*
  * As bg_comparison_open(), and fills in the comparison's arms. If it `may_retry`, it starts afresh

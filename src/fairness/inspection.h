@@ -3,13 +3,14 @@
 #define BG_FAIRNESS_INSPECTION_H
 
 #include "arms/head.h"
+#include "fairness/fairness.h"
 
 typedef struct {
     bg_session *session;
     bg_arena *arena;
     bg_arms *arms;
     const bg_arm_benchmark *benchmarks; /* one for each arm */
-    const bg_activity *activities;      /* likewise */
+    const bg_activity *activities;      /* likewise; NULL where nothing has been run */
 } bg_inspection;
 
 /* places.c */
@@ -46,11 +47,62 @@ typedef struct {
     bool is_input;        /* that, which a clean copy would lack as well */
 } bg_leftovers;
 
-int bg_find_leftovers(bg_leftovers *out, const bg_inspection *in, bg_error *err);
+bg_leftovers bg_find_leftovers(const bg_inspection *in);
+/* Keeps what head wrote into the working tree from being taken for the user's edits. */
+void bg_note_leavings(const bg_inspection *in);
 
-/* stale.c */
+/* footprints.c */
 
-/* For stored mode, where no other arm's build shows what head's should have made. */
-int bg_warn_of_stale_build(const bg_inspection *in, bg_error *err);
+#define BG_ALL_PROGRAMS SIZE_MAX
+/* What an arm's `setup` and one of its programs depended on. */
+bg_footprint bg_footprint_of(const bg_inspection *in, size_t arm, size_t program);
+
+/* lacking.c */
+
+/* An input that the working tree has and git ignores, and that an arm in the cache looked for. */
+typedef struct {
+    const char *sentence; /* with the remedy; NULL where there is none */
+    bool is_folder;
+} bg_lack;
+
+bg_lack bg_find_lack(const bg_inspection *in, size_t arm, const bg_footprint *footprint);
+
+/* installed.c */
+
+/* A sentence on an installed copy that the base loads in place of code that has changed, or NULL.
+ */
+const char *bg_find_installed_copy(const bg_inspection *in, const bg_footprint *base);
+
+/* difference.c */
+
+/*
+ * A clause on the first way in which the arms may do different work, or NULL where they cannot.
+ * `head` is NULL where head has not run; it must then be seen to do just what the base did.
+ */
+const char *bg_find_difference(const bg_inspection *in, const bg_footprint *head,
+                               const bg_footprint *base);
+/* Whether the builds met nothing that has changed, so that their products are as good as equal. */
+bool bg_builds_are_alike(const bg_inspection *in);
+
+/* neighbours.c */
+
+/* A clause on a changed file that a longer run might read, or NULL. */
+const char *bg_find_changed_neighbour(const bg_inspection *in, size_t arm,
+                                      const bg_footprint *footprint);
+
+/* edits.c */
+
+/* The changed files that look like the source of the benchmark itself. */
+bg_own_sources bg_find_own_sources(const bg_inspection *in, const bg_footprint *head);
+void bg_note_own_sources(bg_results results, bg_arena *arena, const bg_benchmark *benchmark,
+                         bg_own_sources sources);
+
+/* recall.c */
+
+/* Keeps an arm's footprint with its build, if that can stand in for running it in a later check. */
+int bg_keep_footprint(const bg_inspection *in, size_t arm, const bg_footprint *footprint,
+                      bg_error *err);
+/* False where the base has none that still holds. */
+bool bg_recall_footprint(bg_footprint *out, const bg_inspection *in);
 
 #endif

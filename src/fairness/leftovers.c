@@ -11,33 +11,12 @@ typedef struct {
     const bg_inspection *in;
     const bg_slot *base;
     bg_leftovers *out;
-    bg_map changes; /* from the base to the working tree; read when they are first needed */
-    bool has_changes;
-    bg_error *err;
-    int status;
 } search;
 
-static bool is_in_change(search *s, const char *path)
+static bool is_in_change(const search *s, const char *path)
 {
-    bg_arena *arena = s->in->arena;
-    if (!s->has_changes) {
-        bg_strings changes;
-        s->has_changes = true;
-        s->status = bg_repo_changes(&changes, s->in->session->project.repo,
-                                    s->in->arms->requests[BG_BASE].commit, NULL, s->err);
-        BG_EACH(const char *, each, changes) {
-            bg_map_put(arena, &s->changes, *each, true);
-            for (const char *up = *each; strchr(up, '/');)
-                bg_map_put(arena, &s->changes, up = bg_path_folder(arena, up), false);
-        }
-    }
-    if (bg_map_get(&s->changes, path, NULL))
-        return true;
-    /* A submodule counts as a whole. */
-    for (size_t whole; strchr(path, '/');)
-        if (bg_map_get(&s->changes, path = bg_path_folder(arena, path), &whole) && whole)
-            return true;
-    return false;
+    return bg_is_changed(&s->in->arms->changes, s->in->arena, path) ||
+           bg_holds_change(&s->in->arms->changes, path);
 }
 
 static bool base_has(const search *s, const char *inside)
@@ -46,11 +25,12 @@ static bool base_has(const search *s, const char *inside)
 }
 
 /* Whether git ignores it, this check did not make it, and the base has nothing in its place. */
-static bool is_ignored(search *s, const char *path, const char *inside)
+static bool is_ignored(const search *s, const char *path, const char *inside)
 {
     struct stat file;
     return inside && !base_has(s, inside) && !bg_is_bookkeeping(inside) &&
-           lstat(path, &file) == 0 && bg_changed_at(&file) < s->in->arms->last_build->began &&
+           lstat(path, &file) == 0 &&
+           bg_changed_at(&file) < s->in->arms->working_tree->build_began &&
            !is_in_change(s, inside);
 }
 
@@ -75,11 +55,12 @@ static bool have_same_size(const char *one, const char *other)
 }
 
 /* Returns whether it is an input that the base plainly lacks. */
-static bool examine_input(search *s, const bg_input *input)
+static bool examine_input(const search *s, const bg_input *input)
 {
     const bg_inspection *in = s->in;
     const char *path = bg_source_of(in->arena, input->path), *inside = bg_working_path(in, path);
-    if (!inside || bg_is_bookkeeping(inside) || input->changed >= in->arms->last_build->began)
+    if (!inside || bg_is_bookkeeping(inside) ||
+        input->changed >= in->arms->working_tree->build_began)
         return false;
     const char *theirs = bg_path(in->arena, s->base->tree, inside);
     const bg_stock *stock = bg_inventory_find(&s->base->inventory, inside);
@@ -104,13 +85,12 @@ static bool examine_input(search *s, const bg_input *input)
 }
 
 /* A folder among its names matters only if the command goes into it, which shows by itself. */
-static void examine_listing(search *s, const char *folder)
+static void examine_listing(const search *s, const char *folder)
 {
     const bg_inspection *in = s->in;
     bg_strings names = {0};
     bg_error gone;
-    if (bg_working_path(in, folder))
-        bg_folder_list(&names, in->arena, folder, &gone);
+    bg_folder_list(&names, in->arena, folder, &gone);
     BG_EACH(const char *, name, names) {
         const char *path = bg_path(in->arena, folder, *name), *inside = bg_working_path(in, path);
         if (!s->out->possible && **name != '.' && !bg_is_folder(path) &&
@@ -119,7 +99,7 @@ static void examine_listing(search *s, const char *folder)
     }
 }
 
-static void examine(search *s, const bg_observation *seen)
+static void examine(const search *s, const bg_observation *seen)
 {
     const bg_inspection *in = s->in;
     const char *lacking = NULL;
@@ -135,11 +115,11 @@ static void examine(search *s, const bg_observation *seen)
                                in->benchmarks[BG_HEAD].benchmark->family, lacking,
                                failure ? ", and there " : "", failure ? failure : ""));
 
-    BG_EACH(const char *, folder, seen->listed)
-        examine_listing(s, *folder);
-    BG_EACH(const char *, path, seen->examined) {
-        const char *inside = s->out->possible ? NULL : bg_working_path(in, *path);
-        if (!bg_is_folder(*path) && is_ignored(s, *path, inside))
+    BG_EACH(const bg_use, use, seen->uses) {
+        const char *inside = s->out->possible ? NULL : bg_working_path(in, use->path);
+        if (inside && use->how & BG_LISTED)
+            examine_listing(s, use->path);
+        else if (!S_ISDIR(use->type) && is_ignored(s, use->path, inside))
             suspect(s, describe_ignored(s, inside));
     }
 }
@@ -176,12 +156,25 @@ static void examine_places(const search *s)
         suspect(s, "the working tree may have files that git ignores; name any input in `link`");
 }
 
-int bg_find_leftovers(bg_leftovers *out, const bg_inspection *in, bg_error *err)
+bg_leftovers bg_find_leftovers(const bg_inspection *in)
 {
-    *out = (bg_leftovers){0};
-    search s = {.in = in, .base = &in->arms->builds[BG_BASE].slot, .out = out, .err = err};
+    bg_leftovers found = {0};
+    search s = {in, &in->arms->builds[BG_BASE].slot, &found};
     examine(&s, &in->activities[BG_HEAD].setup);
     examine(&s, &in->activities[BG_HEAD].run);
     examine_places(&s);
-    return s.status;
+    return found;
+}
+
+void bg_note_leavings(const bg_inspection *in)
+{
+    const bg_observation *both[] = {&in->activities[BG_HEAD].setup, &in->activities[BG_HEAD].run};
+    for (size_t i = 0; i < BG_COUNT(both); i++) {
+        BG_EACH(const char *, path, both[i]->written) {
+            const char *inside = bg_path_within(*path, bg_tree_of(in, BG_HEAD));
+            if (inside && !bg_is_bookkeeping(inside) && bg_exists(*path))
+                BG_PUSH(in->session->arena, &in->arms->working_tree->leavings,
+                        bg_copy(in->session->arena, inside));
+        }
+    }
 }

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "arms/isolation.h"
 #include "cache/copy.h"
 #include "fairness/inspection.h"
 #include "os/files.h"
@@ -14,6 +13,14 @@ static const bg_input *find_input(const bg_observation *seen, const char *path)
         if (bg_equal(input->path, path))
             return input;
     return NULL;
+}
+
+static bool has_sought(const bg_observation *seen, const char *path)
+{
+    BG_EACH(const bg_use, use, seen->uses)
+        if (bg_equal(use->path, path))
+            return true;
+    return false;
 }
 
 /* Go names what it keeps by its content, so its cache is safe to share. */
@@ -114,7 +121,7 @@ static input_list find_products(const bg_inspection *in, size_t arm)
             bool is_new = now.changed >= in->arms->began && now.changed < in->arms->ended;
             if (!(is_new || bg_strings_have(in->arms->shared_files, path)) ||
                 !(find_input(&head->run, input->path) || find_input(&head->setup, input->path) ||
-                  bg_strings_have(head->run.examined, path) || find_input(&head->run, path)))
+                  has_sought(&head->run, path)))
                 continue;
             now.digest = bg_digest_file(path, BG_INPUT_DIGESTED);
             BG_PUSH(in->arena, &products, now);

@@ -1,7 +1,6 @@
 /* Whose a path is. */
 #include <string.h>
 
-#include "arms/isolation.h"
 #include "fairness/inspection.h"
 #include "os/files.h"
 #include "util/file.h"

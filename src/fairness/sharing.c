@@ -1,5 +1,4 @@
 /* One arm that reaches into another: into its server, or into its tree. */
-#include "arms/isolation.h"
 #include "cache/copy.h"
 #include "fairness/inspection.h"
 #include "os/files.h"
@@ -173,16 +172,35 @@ static const char *find_sign_of_one_version(const bg_inspection *in)
                : NULL;
 }
 
+/* As where `build` installs the project from a path that is spelled out. */
+static const char *find_borrowed_source(const bg_inspection *in)
+{
+    const bg_build *base = &in->arms->builds[BG_BASE];
+    BG_EACH(const bg_use, use, base->footprint.table.uses) {
+        const char *inside =
+            use->how & BG_READ ? foreign_path(in, BG_BASE, BG_HEAD, use->path) : NULL;
+        if (inside && bg_is_changed(&in->arms->changes, in->arena, inside))
+            return bg_format(in->arena,
+                             "is built with %s from the working tree; write its path from the "
+                             "project root, or from $BENCHGATE_ROOT",
+                             inside);
+    }
+    return NULL;
+}
+
 void bg_warn_of_sharing(const bg_inspection *in)
 {
     const bg_activity *base = &in->activities[BG_BASE];
     bool observed = base->run.calls && !base->run.incomplete && !base->setup.incomplete;
-    const char *sign = bg_find_shared_code(in->session, &in->arms->builds[BG_BASE],
-                                           observed ? NULL : in->benchmarks[BG_HEAD].benchmark);
+    const char *sign = find_borrowed_source(in);
     if (!sign && observed && !base->failure)
         sign = find_sign_of_one_version(in);
     if (sign)
         bg_warn_of(in, sign);
+    if (!base->run.calls && !base->failure && !in->benchmarks[BG_HEAD].benchmark->size)
+        bg_strings_add_once(in->session->arena, &in->arms->notes,
+                            "nothing shows that each arm ran its own code where there was no "
+                            "warm-up, or tracing was refused");
 }
 
 const char *bg_find_shared_size(const bg_inspection *in, size_t arm)

@@ -110,6 +110,12 @@ static int add_tracked(tree_scan *scan, const bg_index_entry *file, bg_error *er
     return 0;
 }
 
+bool bg_repo_ignores(bg_repo *repo, const char *path)
+{
+    int is_ignored = 0;
+    return git_ignore_path_is_ignored(&is_ignored, repo->git, path) == 0 && is_ignored;
+}
+
 static void add_untracked(tree_scan *scan, const char *folder)
 {
     bg_arena *arena = scan->arena;
@@ -121,10 +127,8 @@ static void add_untracked(tree_scan *scan, const char *folder)
         const char *path = bg_path(arena, folder, *name);
         const char *absolute = bg_path(arena, scan->repo->root, path);
         struct stat status;
-        int is_ignored = 0;
         if (bg_equal(*name, ".git") || bg_map_get(&scan->tracked, path, NULL) ||
-            lstat(absolute, &status) < 0 ||
-            (git_ignore_path_is_ignored(&is_ignored, scan->repo->git, path) == 0 && is_ignored))
+            lstat(absolute, &status) < 0 || bg_repo_ignores(scan->repo, path))
             continue;
         if (S_ISDIR(status.st_mode) && !bg_exists(bg_path(arena, absolute, ".git")))
             add_untracked(scan, path);

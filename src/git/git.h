@@ -56,6 +56,8 @@ typedef BG_LIST(bg_symlink) bg_symlinks;
 int bg_repo_symlinks(bg_symlinks *out, bg_repo *repo, const char *commit, bg_error *err);
 /* Every file of a commit; or, where it is NULL, of the working tree, less the ignored ones. */
 int bg_repo_files(bg_strings *out, bg_repo *repo, const char *commit, bg_error *err);
+/* Whether the working tree's rules ignore the path. */
+bool bg_repo_ignores(bg_repo *repo, const char *path);
 /*
  * The files and submodules that differ between two commits. Where `to` is NULL it stands for the
  * working tree, with its untracked files but not its ignored ones.

@@ -88,6 +88,11 @@ static double upper_bound(bg_ratio ratio)
 
 void bg_accept_result(bg_acceptance *acceptance, bg_arena *arena, bg_result *result)
 {
+    if (bg_result_has_vanished(result)) {
+        BG_PUSH(arena, &acceptance->allowances,
+                (bg_allowance){result->name, BG_EVERY_METRIC, NAN, NAN, NAN});
+        result->message = acceptance->reason;
+    }
     BG_EACH(bg_finding, finding, result->findings) {
         if (!finding->gated || finding->status != BG_STATUS_FAIL)
             continue;
@@ -105,4 +110,67 @@ void bg_accept_result(bg_acceptance *acceptance, bg_arena *arena, bg_result *res
     }
     result->verdict = BG_VERDICT_ACCEPTED;
     result->status = BG_STATUS_WARN;
+}
+
+void bg_let_go(bg_result *result, bg_acceptances acceptances)
+{
+    BG_EACH(const bg_acceptance, acceptance, acceptances) {
+        BG_EACH(const bg_allowance, allowance, acceptance->allowances) {
+            if (!bg_result_has_vanished(result) || !bg_equal(allowance->benchmark, result->name) ||
+                !bg_equal(allowance->metric, BG_EVERY_METRIC))
+                continue;
+            result->verdict = BG_VERDICT_ACCEPTED;
+            result->message = acceptance->reason;
+        }
+    }
+}
+
+static double value_in(const bg_run *run, const char *result, const char *metric)
+{
+    const bg_metric *found = bg_metric_find(bg_run_find(run, result), metric);
+    return found && !found->higher_is_better ? found->value : NAN;
+}
+
+/* The share of a pipeline's cost that a stage adds by growing to `ratio` times its own. */
+static double share_added(const bg_run *run, const bg_measurement *stage, const char *metric,
+                          double ratio)
+{
+    double share =
+        (ratio - 1) * value_in(run, stage->name, metric) / value_in(run, stage->stage_of, metric);
+    return isfinite(share) && share > 0 ? share : 0;
+}
+
+static bg_allowance *allowance_for(bg_arena *arena, bg_acceptance *acceptance, const char *result,
+                                   const char *metric)
+{
+    BG_EACH(bg_allowance, known, acceptance->allowances)
+        if (bg_equal(known->benchmark, result) && bg_equal(known->metric, metric))
+            return known;
+    BG_PUSH(arena, &acceptance->allowances, (bg_allowance){result, metric, 1, NAN, NAN});
+    return &acceptance->allowances.items[acceptance->allowances.count - 1];
+}
+
+bg_acceptances bg_with_totals(bg_arena *arena, bg_acceptances acceptances, const bg_run *base,
+                              const bg_run *baseline_arm)
+{
+    bg_acceptances all = {0};
+    bg_acceptance totals = {0};
+    bg_map counted = {0};
+    BG_EACH(const bg_acceptance, acceptance, acceptances) {
+        BG_PUSH(arena, &all, *acceptance);
+        BG_EACH(const bg_allowance, own, acceptance->allowances) {
+            const bg_measurement *stage = bg_run_find(base, own->benchmark);
+            const char *key = bg_format(arena, "%s\n%s", own->benchmark, own->metric);
+            if (!stage || !stage->stage_of || bg_map_get(&counted, key, NULL))
+                continue;
+            bg_map_put(arena, &counted, key, 0);
+            bg_allowance *total = allowance_for(arena, &totals, stage->stage_of, own->metric);
+            double drift = share_added(baseline_arm, stage, own->metric, own->drift);
+            total->ratio += share_added(base, stage, own->metric, own->ratio);
+            total->drift = drift > 0 ? fmax(total->drift, 1) + drift : total->drift;
+            totals.reason = acceptance->reason;
+        }
+    }
+    BG_PUSH(arena, &all, totals);
+    return all;
 }

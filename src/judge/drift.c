@@ -6,15 +6,13 @@
 /* Drift is undecided while head may be 3.5% worse than the base. A step of 1% is worth a warning.
  */
 static const double MAY_BE_WORSE = 0.35, SEEMS_WORSE = 0.1;
-/* From a drift of +20% on, a step of 0.2% is worth a warning. */
+/* From a drift of +20% on, a step of 0.2% fails. */
 static const double FAR_OVER = 2, LEAST_STEP = 0.02;
 
-/* A step too small to fail, since it could be code layout. But enough of those make any drift. */
-static bool creeps(const bg_judgement *j)
+/* Whether head clearly adds that share of the threshold. */
+static bool adds(const bg_judgement *j, double share)
 {
-    double threshold = j->rule.threshold;
-    double step = bg_is_above(j->drift.cost.ratio, FAR_OVER * threshold) ? LEAST_STEP : SEEMS_WORSE;
-    return bg_adds_anything(j) && bg_is_above(j->change.cost.ratio, step * threshold);
+    return bg_adds_anything(j) && bg_is_above(j->change.cost.ratio, share * j->rule.threshold);
 }
 
 void bg_judge_drift(bg_judgement *j)
@@ -26,7 +24,9 @@ void bg_judge_drift(bg_judgement *j)
                              ? bg_copy(j->scratch, bg_show_change(drift->cost.ratio).text)
                              : "up from nothing";
 
-    if (over && bg_is_worse(j)) {
+    /* A small step could be code layout, but enough of those would make any drift. */
+    bool creeps = bg_is_above(drift->cost.ratio, FAR_OVER * threshold) && adds(j, LEAST_STEP);
+    if (over && (creeps || bg_is_worse(j))) {
         bg_propose_failure(j, BG_VERDICT_DRIFTED, j->rule.advisory,
                            bg_format(j->arena,
                                      "%s since the baseline commit, and this change adds to it",
@@ -35,7 +35,7 @@ void bg_judge_drift(bg_judgement *j)
         return;
     }
     /* `inherited` would outrank `slower`, and let it through --strict. */
-    if (over && (creeps(j) || j->finding.verdict == BG_VERDICT_SLOWER))
+    if (over && (adds(j, SEEMS_WORSE) || j->finding.verdict == BG_VERDICT_SLOWER))
         bg_propose(j, BG_VERDICT_SLOWER, false,
                    bg_format(j->arena,
                              "%s since the baseline commit, and this change adds a little to it; "

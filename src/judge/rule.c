@@ -67,6 +67,8 @@ bg_rule bg_rule_for(const bg_policy *policy, const bg_measurement *owner, const 
     /* Whoever gives an exact metric a threshold of its own wants small changes seen too. */
     if (named && kind.exact && kind.floor > 0)
         rule.floor = 0;
+    if (bg_equal(metric->unit, "ns"))
+        rule.floor = fmax(rule.floor, policy->floor);
     return rule;
 }
 

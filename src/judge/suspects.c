@@ -151,6 +151,7 @@ static void replace(bg_result *result, bg_arena *arena, const bg_result *again, 
     result->name = first.name;
     result->stage_of = first.stage_of;
     result->row = first.row;
+    result->difference = first.difference;
     result->seconds += first.seconds;
     if (!again->findings.count)
         return;

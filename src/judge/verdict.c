@@ -110,6 +110,11 @@ static bool has_figures(const bg_measurement *measurement)
     return false;
 }
 
+static bool never_works(const bg_measurement *measurement)
+{
+    return measurement && measurement->error && !has_figures(measurement);
+}
+
 bg_certainties bg_judge(bg_result *out, bg_arena *arena, const bg_evidence *evidence)
 {
     const bg_measurement *head = evidence->head, *base = evidence->base;
@@ -118,6 +123,11 @@ bg_certainties bg_judge(bg_result *out, bg_arena *arena, const bg_evidence *evid
         (bg_result){.name = head->name, .stage_of = head->stage_of, .message = evidence->changed};
     BG_EACH(const char *, note, head->notes)
         BG_PUSH(arena, &out->notes, *note);
+    if (never_works(head) && never_works(base) && evidence->base_had_it) {
+        set_verdict(out, BG_VERDICT_INHERITED,
+                    bg_format(arena, "it fails in the base too: %s", head->error), NULL);
+        return certainties;
+    }
     if (head->error || !has_figures(head)) {
         set_verdict(out, BG_VERDICT_ERROR, head->error ? head->error : "it has no figures",
                     head->output);

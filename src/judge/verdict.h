@@ -17,6 +17,7 @@ typedef struct {
     bg_acceptances unrecorded;  /* in stored mode: earlier changes', newer than `recorded` */
 
     bool paired;           /* the samples were taken in rounds, one of each arm */
+    bool base_had_it;      /* so an error in `base` is the row's own, and not the whole run's */
     bool is_row;           /* of a harness that is driven */
     bool must_fail_twice;  /* so this is one of two measurements that share the risk */
     size_t rounds_to_fail; /* that the first of them took, where this is the second; or 0 */
@@ -51,8 +52,13 @@ typedef struct {
 bg_certainties bg_judge(bg_result *out, bg_arena *arena, const bg_evidence *evidence);
 /* Gives a result the verdict of its worst finding, unless it has a worse one already. */
 void bg_take_worst(bg_result *result);
-/* Turns a result's failures into `accepted`, and adds to the acceptance what allows them. */
+/* Turns a result's failures or its loss into `accepted`, and adds what allows that. */
 void bg_accept_result(bg_acceptance *acceptance, bg_arena *arena, bg_result *result);
+/* Makes a result that has vanished `accepted`, if an acceptance allows that. */
+void bg_let_go(bg_result *result, bg_acceptances acceptances);
+/* The acceptances, and one more that allows each pipeline what its accepted stages add to it. */
+bg_acceptances bg_with_totals(bg_arena *arena, bg_acceptances acceptances, const bg_run *base,
+                              const bg_run *baseline_arm);
 /* A result that rests on no measurement: one that was skipped, say. */
 bg_result bg_plain_result(const char *suite, const char *name, bg_verdict verdict,
                           const char *message);

@@ -133,6 +133,7 @@ static int list_rows(bg_sampled_arm *arm, bg_sampler *s, bg_error *err)
             run_briefly(&runs[i], arm, s,
                         bg_order_call(arm, s->arena, i, (bg_order){.length = BG_BRIEFLY}), err);
         failed = runs[i].failure;
+        arm->uses_ends[i] = arm->first_run.seen.uses.count;
     }
     arm->runner.observation = NULL;
     if (status < 0)
@@ -154,11 +155,13 @@ static int find_rows(bg_sampler *s, size_t index, const bg_driver *driver, bg_er
     bg_sampled_arm *arm = &s->arms[index];
     const bg_sampled_arm *earlier = s->request->earlier ? &s->request->earlier->arms[index] : NULL;
     const char *prefix = s->request->prefix;
-    bg_driver_request request = {&arm->runner, s->arena, NULL, prefix ? prefix : ""};
+    bg_driver_request request = {&arm->runner, s->arena, NULL, prefix ? prefix : "",
+                                 s->request->inspector.inspect ? &arm->activity.setup : NULL};
     if ((!driver->is_ours && bg_arm_folder(&request.folder, s, index, err) < 0) ||
         driver->open(&arm->harness, &request, err) < 0)
         return -1;
     arm->driver = driver;
+    arm->uses_ends = BG_NEW(s->arena, size_t, arm->harness.programs.count);
     if (earlier && is_driven(earlier) &&
         earlier->harness.programs.count == arm->harness.programs.count) {
         arm->names = earlier->names;
@@ -271,44 +274,13 @@ static int try_rows(bg_sampler *s, bg_error *err)
             continue;
         int status = 0;
         start_observing(arm, s);
-        for (size_t program = 0; status == 0 && program < arm->harness.programs.count; program++)
+        for (size_t program = 0; status == 0 && program < arm->harness.programs.count; program++) {
             status = try_program(s, (size_t)(arm - s->arms), program, err);
+            arm->uses_ends[program] = arm->first_run.seen.uses.count;
+        }
         arm->runner.observation = NULL;
         if (status < 0)
             return -1;
-    }
-    return 0;
-}
-
-static int inspect(bg_sampler *s, bg_error *err)
-{
-    bg_activity activities[BG_ARMS];
-    bg_objection objections[BG_ARMS] = {0};
-    for (size_t index = 0; index < BG_ARMS; index++) {
-        const bg_sampled_arm *arm = &s->arms[index];
-        activities[index] = arm->activity;
-        activities[index].run = arm->first_run.seen;
-        activities[index].service =
-            arm->runner.service ? bg_service_parent(arm->runner.service) : 0;
-        activities[index].folder = arm->folder;
-        activities[index].failure = arm->failure;
-        activities[index].launcher =
-            arm->runner.launcher ? bg_launcher_id(arm->runner.launcher) : 0;
-    }
-    bg_inspector inspector = s->request->inspector;
-    if (inspector.inspect(objections, inspector.context, activities, err) < 0)
-        return -1;
-    for (size_t index = 0; index < BG_ARMS; index++) {
-        if (!objections[index].failure)
-            continue;
-        s->arms[index].failure = objections[index].failure;
-        s->arms[index].output = objections[index].output;
-    }
-    if (bg_compare_output(s, err) < 0)
-        return -1;
-    if (s->arms[BG_HEAD].failure) { /* one error, and not one for each row */
-        s->arms[BG_HEAD].driver = NULL;
-        bg_plan_parts(s);
     }
     return 0;
 }
@@ -340,7 +312,8 @@ int bg_sampler_open(bg_sampler **out, bg_arena *arena, const bg_host *host,
         bg_plan_parts(s);
     if (try_rows(s, err) < 0)
         return -1;
-    if (request->inspector.inspect && !head->failure && !is_anothers(s) && inspect(s, err) < 0)
+    if (request->inspector.inspect && !head->failure && !is_anothers(s) &&
+        bg_inspect_arms(s, err) < 0)
         return -1;
     BG_EACH(bg_part, part, s->out.parts)
         bg_restart_part(s, part);

@@ -170,7 +170,7 @@ static bool needs_other_rows(const group *g, const bg_sampler *s)
         for (const size_t *part = g->parts; part < g->parts + g->part_count; part++) {
             const bg_row *row = s->plans.items[*part].rows[g->arms[i]];
             const bg_measurement *result = bg_run_find(&round->results, row->in_program);
-            if ((!result || result->error) && !round->processes->timed_out &&
+            if ((!result || (result->error && !row->fails)) && !round->processes->timed_out &&
                 g->part_count < bg_rows_in_program(&s->arms[g->arms[i]], row->program))
                 return true;
         }
@@ -257,6 +257,8 @@ static int run(void *context, const size_t *parts, size_t count, const size_t *o
 bg_sampling bg_sampling_of(bg_sampler *s, bg_effort effort)
 {
     s->states = BG_NEW(s->arena, bg_part_state, s->plans.count);
+    for (size_t part = 0; part < s->plans.count; part++)
+        s->states[part].done = s->out.parts.items[part].skipped;
     return (bg_sampling){
         .arms = BG_ARMS,
         .parts = s->states,

@@ -16,7 +16,8 @@ static int keep_symbols(bg_sampler *s, bg_sampled_arm *arm, const char *folder, 
     if (!arm->driver || !arm->driver->keep_symbols || arm->has_symbols)
         return 0;
     arm->has_symbols = true;
-    bg_driver_request request = {&arm->runner, s->arena, bg_path(s->arena, folder, "symbols"), ""};
+    bg_driver_request request = {&arm->runner, s->arena, bg_path(s->arena, folder, "symbols"), "",
+                                 NULL};
     return arm->driver->keep_symbols(&arm->harness, &request, err);
 }
 

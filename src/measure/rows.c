@@ -34,6 +34,7 @@ static void add_program_rows(bg_sampled_arm *arm, bg_arena *arena, size_t progra
                                               : bg_given_name(arena, reported, each->name),
             .program = program,
             .first_time = time ? time->value : 0,
+            .fails = each->error != NULL,
         };
         BG_PUSH(arena, &arm->rows, row);
         bg_measurement *entry = bg_run_entry(arena, &arm->names, row.name);

@@ -41,6 +41,14 @@ static const bg_pairing *choose_pairing(bg_sampler *s)
     return s->out.no_turns ? &bg_sequential_pairing : &bg_turns_pairing;
 }
 
+static size_t count_unskipped(const bg_sampler *s)
+{
+    size_t count = 0;
+    for (size_t part = 0; part < s->plans.count; part++)
+        count += !s->out.parts.items[part].skipped;
+    return count;
+}
+
 static bg_effort effort_for(const bg_sampler *s)
 {
     const bg_sampler_request *request = s->request;
@@ -51,7 +59,7 @@ static bg_effort effort_for(const bg_sampler *s)
     /* As where it is run as written, `max_time` is for the whole harness. */
     effort.total_time = first->is_foreign_row ? effort.max_time : INFINITY;
     if (s->host->deadline) {
-        double parts = (double)s->plans.count;
+        double parts = (double)count_unskipped(s);
         double left = (1 - request->time_kept) * (double)(s->host->deadline - bg_now());
         effort.total_time = fmin(
             effort.total_time, fmax(1, left * parts / (parts + (double)request->benchmarks_after)));
@@ -103,7 +111,7 @@ static void note_parallelism(bg_sampler *s, bg_part *part)
 
 int bg_sampler_run(bg_sampler *s, bg_error *err)
 {
-    if (!s->plans.count || s->arms[BG_HEAD].failure)
+    if (!count_unskipped(s) || s->arms[BG_HEAD].failure)
         return 0;
     s->compares_cpu_time = can_run_concurrently(s) && s->request->arms[BG_BASE].benchmark;
     /* A round that shows turns to mislead ends the sampling as an error does. */
@@ -111,7 +119,7 @@ int bg_sampler_run(bg_sampler *s, bg_error *err)
         return -1;
     /* After the timed rounds, so that the caches which a first run fills are not counted. */
     for (size_t part = 0; part < s->plans.count && !s->request->skips_counts; part++)
-        if (bg_count_part(s, part, err) < 0)
+        if (!s->out.parts.items[part].skipped && bg_count_part(s, part, err) < 0)
             return -1;
     note_parallelism(s, s->out.parts.items);
     return 0;

@@ -21,7 +21,9 @@ typedef struct {
     double seconds;
     bool is_foreign_row; /* of a harness other than the C library */
     bool in_turns;
-    bool cut_short; /* by an interrupt or the deadline */
+    bool cut_short;         /* by an interrupt or the deadline */
+    const char *difference; /* a clause on why it could not be skipped; or NULL */
+    const bg_run *skipped;  /* its results, with no metrics; NULL unless it is skipped */
 } bg_part;
 typedef BG_LIST(bg_part) bg_parts;
 
@@ -47,6 +49,12 @@ typedef struct {
  */
 typedef struct {
     int (*inspect)(bg_objection *out, void *context, const bg_activity *arms, bg_error *err);
+    /*
+     * Given a program of head's and its counterpart in the base, this gives the first way in which
+     * they may differ; or NULL, and then their rows are skipped. Without it nothing is skipped.
+     */
+    const char *(*find_difference)(void *context, const bg_activity *arms, size_t heads,
+                                   size_t bases);
     void *context;
 } bg_inspector;
 

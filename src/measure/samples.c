@@ -31,8 +31,10 @@ static void add_measurement(bg_measurement *total, bg_arena *arena, const bg_mea
 {
     BG_EACH(const char *, note, sample->notes)
         bg_strings_add_once(arena, &total->notes, *note);
-    if (sample->error && !total->error)
+    if (sample->error && !total->error) {
         total->error = bg_copy(arena, sample->error);
+        total->output = bg_copy(arena, sample->output);
+    }
 
     BG_EACH(const bg_metric, metric, sample->metrics) {
         if (!isfinite(metric->value))

@@ -15,6 +15,7 @@ typedef struct {
     const char *selector;   /* what the driver needs to pick it */
     size_t program;         /* which of the harness's holds it */
     double first_time;      /* ns that its first iteration took, or 0 */
+    bool fails;             /* even when all the rows are run */
 } bg_row;
 
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
     bool has_symbols;        /* its driver has been asked to keep them */
     bg_run names;            /* its results, as warming up showed them */
     BG_LIST(bg_row) rows;    /* one for each of those, where it has a driver */
+    size_t *uses_ends;       /* for each program, how many uses had been seen after its run */
     size_t warm_ups;         /* as written, so far */
     bool is_untried;         /* it has rows that have not been run and observed yet */
     double start;            /* ns that its quickest brief run took */
@@ -64,6 +66,11 @@ struct bg_sampler {
 
 /* For temporary files. It is removed when the sampler is closed. */
 int bg_arm_folder(const char **out, bg_sampler *s, size_t arm, bg_error *err);
+
+/* inspection.c */
+
+/* Shows the arms to the request's inspector, and marks the parts that it lets be skipped. */
+int bg_inspect_arms(bg_sampler *s, bg_error *err);
 
 /* parts.c */
 

@@ -52,6 +52,7 @@ void bg_policy_apply(bg_policy *policy, bg_arena *arena, const bg_policy_entry *
     set_if_given(&policy->improvement, changes->improvement);
     set_if_given(&policy->memory, changes->memory);
     set_if_given(&policy->leak, changes->leak);
+    set_if_given(&policy->floor, changes->floor);
     policy->warn_is_set |= !isnan(changes->warn);
     if (!policy->warn_is_set)
         policy->warn = fmin(bg_policy_default().warn, policy->time / 2);
@@ -146,6 +147,7 @@ bg_policy bg_policy_stricter(const char **loosened, bg_arena *arena, const bg_po
         base->warn < base->time ? lesser(&merge, "warn", base->warn, head->warn) : head->warn;
     policy.memory = lesser(&merge, "memory", base->memory, head->memory);
     policy.leak = lesser(&merge, "leak", base->leak, head->leak);
+    policy.floor = lesser(&merge, "floor", base->floor, head->floor);
     policy.metrics = tighter(&merge, "thresholds.metrics.", base->metrics, head->metrics, false);
     cap_overrides(&merge, &policy, base);
     policy.budgets = tighter(&merge, "budget.", base->budgets, head->budgets, true);

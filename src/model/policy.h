@@ -25,6 +25,7 @@ typedef struct {
 typedef struct bg_policy {
     double time, warn, improvement, memory; /* fractions: 0.1 is 10% */
     double leak;                            /* bytes */
+    double floor;                           /* ns by which any time may grow */
     bg_limits metrics;                      /* further gated metrics, each with a fraction */
     bg_strings new_metrics; /* those of them that only head names, which may not loosen a gate */
     /* On "p50", "p90" or "p99" of time, or on a metric by name. For a rate it is a floor. */
@@ -61,6 +62,9 @@ typedef struct {
 
 #define BG_ACCEPTANCE_FORMAT "benchgate-acceptance"
 enum { BG_ACCEPTANCE_VERSION = 1 };
+
+/* The metric of an allowance that lets a whole result go. */
+#define BG_EVERY_METRIC "*"
 
 /* How far one metric may go. A bound that does not apply is NaN. */
 typedef struct {

@@ -116,13 +116,20 @@ bool bg_result_was_compared(const bg_result *result)
     return false;
 }
 
+bool bg_result_has_vanished(const bg_result *result)
+{
+    /* Without a line, its benchmark has left the suite, which reviewers can see. */
+    return result->verdict == BG_VERDICT_MISSING && result->line && !result->stage_of &&
+           !bg_result_was_compared(result);
+}
+
 /* Whether the base had metrics for it, or should have had. */
 static bool was_expected(const bg_result *result)
 {
     BG_EACH(const bg_finding, finding, result->findings)
         if (finding->verdict == BG_VERDICT_CHANGED && finding->reason) /* in another unit */
             return true;
-    return result->verdict == BG_VERDICT_MISSING ||
+    return result->verdict == BG_VERDICT_MISSING || result->verdict == BG_VERDICT_INHERITED ||
            (result->verdict == BG_VERDICT_INCONCLUSIVE && result->message);
 }
 
@@ -130,12 +137,14 @@ bg_decided bg_count_decided(const bg_report *report, const char *suite)
 {
     bg_decided count = {0};
     BG_EACH(const bg_result, result, report->results) {
-        bool undecided = result->verdict == BG_VERDICT_INCONCLUSIVE;
-        if ((suite && !bg_equal(result->suite, suite)) ||
-            !(undecided || bg_result_was_compared(result)))
+        if (suite && !bg_equal(result->suite, suite))
             continue;
-        count.decided += !undecided;
-        count.total++;
+        bool vanished = bg_result_has_vanished(result);
+        bool undecided = vanished || result->verdict == BG_VERDICT_INCONCLUSIVE;
+        bool counts = result->verdict == BG_VERDICT_SKIPPED || bg_result_was_compared(result);
+        count.decided += counts && !undecided;
+        count.vanished += vanished;
+        count.total += counts || undecided;
     }
     return count;
 }
@@ -144,30 +153,33 @@ static void require_decided(bg_report *report, bg_arena *arena)
 {
     BG_EACH(const bg_report_suite, suite, report->suites) {
         bg_decided count = bg_count_decided(report, suite->name);
-        if ((double)count.decided < suite->min_decided * (double)count.total - 1e-9)
-            bg_report_add_error(
-                report, arena,
-                bg_format(arena,
-                          "%s: only %zu of %zu results were decided, and `min_decided` asks for "
-                          "%g%%; the report says what would decide the others",
-                          suite->name, count.decided, count.total, 100 * suite->min_decided));
+        if ((double)count.decided >= suite->min_decided * (double)count.total - 1e-9)
+            continue;
+        const char *advice =
+            count.vanished
+                ? bg_format(arena,
+                            "head lacks %zu that the base has. Bring %s back, or accept that",
+                            count.vanished, count.vanished == 1 ? "it" : "them")
+                : "the report says what would decide the others";
+        bg_report_add_error(
+            report, arena,
+            bg_format(arena,
+                      "%s: only %zu of %zu results were decided, and `min_decided` asks for "
+                      "%g%%; %s",
+                      suite->name, count.decided, count.total, 100 * suite->min_decided, advice));
     }
 }
 
 void bg_report_conclude(bg_report *report, bg_arena *arena)
 {
-    bool compared = false, expected = false, measured = false, skipped = false;
+    bool compared = false, expected = false;
     report->status = report->warnings.count ? BG_STATUS_WARN : BG_STATUS_PASS;
     BG_EACH(const bg_result, result, report->results) {
         if (result->status > report->status)
             report->status = result->status;
-        compared = compared || bg_result_was_compared(result);
-        measured = measured || result->findings.count;
-        skipped = skipped || result->verdict == BG_VERDICT_SKIPPED;
-        expected = expected || was_expected(result);
+        compared |= result->verdict == BG_VERDICT_SKIPPED || bg_result_was_compared(result);
+        expected |= was_expected(result);
     }
-    /* A change may remove a suite and leave the others' inputs alone. */
-    expected = expected && (measured || !skipped);
     /* One shard cannot know what the others compared; merging them asks again. */
     if (expected && !compared && !report->error && report->shard.count < 2)
         report->error =
@@ -179,6 +191,15 @@ void bg_report_conclude(bg_report *report, bg_arena *arena)
         require_decided(report, arena);
     if (report->error)
         report->status = BG_STATUS_ERROR;
+}
+
+void bg_report_reopen(bg_report *report, bg_arena *arena)
+{
+    bg_report again = *report;
+    again.error = NULL;
+    bg_report_conclude(&again, arena);
+    if (bg_equal(again.error, report->error))
+        report->error = NULL;
 }
 
 int bg_report_exit_code(const bg_report *report)

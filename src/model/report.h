@@ -70,9 +70,10 @@ typedef struct {
     const char *cause;         /* the stage that explains a pipeline's change: "decode", or NULL */
     bg_verdict verdict;
     bg_status status;
-    const char *message; /* why, where no finding says it: an error, `new`, `missing`; or NULL */
-    const char *output;  /* the end of what a failed command printed, in lines; or NULL */
-    bg_strings notes;    /* caveats that do not bear on the status */
+    const char *message;    /* why, where no finding says it: an error, `new`, `missing`; or NULL */
+    const char *output;     /* the end of what a failed command printed, in lines; or NULL */
+    const char *difference; /* a clause on why it was measured rather than skipped; or NULL */
+    bg_strings notes;       /* caveats that do not bear on the status */
     BG_LIST(bg_finding) findings;
     bg_profile profiles[BG_PROFILES];
     bg_properties context, details; /* head's, in stored mode: `accept --from` records them */
@@ -127,21 +128,25 @@ const bg_finding *bg_finding_find(const bg_result *result, const char *name);
 const bg_finding *bg_result_headline(const bg_result *result);
 /* Whether any gated figure was set against a reference. */
 bool bg_result_was_compared(const bg_result *result);
+/* Whether head lacks a row that the base has, though the suite still has its benchmark. */
+bool bg_result_has_vanished(const bg_result *result);
 /* Whether the result makes the exit code other than 0. */
 bool bg_result_blocks(const bg_result *result, bool strict);
 
 /* Adds a copy to the report's error, unless it says that already. */
 void bg_report_add_error(bg_report *report, bg_arena *arena, const char *message);
 
-/* Of the results that were there to be compared, how many got a verdict other than inconclusive. */
+/* Of the results that were there to be compared, how many are neither inconclusive nor gone. */
 typedef struct {
-    size_t decided, total;
+    size_t decided, vanished, total;
 } bg_decided;
 
 /* In one suite, or in all for NULL. */
 bg_decided bg_count_decided(const bg_report *report, const char *suite);
 /* Sets the status; and the error, where nothing was compared or too little was decided. */
 void bg_report_conclude(bg_report *report, bg_arena *arena);
+/* Takes that error away again, unless the report has others, so that its results may change. */
+void bg_report_reopen(bg_report *report, bg_arena *arena);
 int bg_report_exit_code(const bg_report *report);
 
 #endif

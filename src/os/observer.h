@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-#include "util/text.h"
+#include "os/uses.h"
 
 /* A file that a command read or ran, and had not made itself. */
 typedef struct {
@@ -27,7 +27,10 @@ typedef BG_LIST(bg_ending) bg_endings;
 typedef struct {
     /* Past this many calls, or a default for 0, only shells are followed, for their `endings`. */
     size_t call_limit, calls;
-    bool incomplete; /* tracing was refused, or that limit was passed */
+    bg_strings tools; /* programs whose uses, and whose children's, are told from the others' */
+    bool incomplete;  /* tracing was refused, or that limit was passed */
+    bool hides_paths; /* it has other ways to files than the calls that are followed */
+    bool lingers;     /* it left a process running, which was no longer followed */
 
     size_t threads;       /* the most that one command started, counting processes and itself */
     double cores;         /* the most that one command had use for, on average over its run */
@@ -35,15 +38,18 @@ typedef struct {
     bool hidden_waits;    /* it has timers, or waits for the disk */
     bool escapes;         /* some process leaves its session */
     bool connects, binds; /* a socket */
+    bool asks_locally;    /* it connects to a server on this machine, other than for names */
     bool uses_ipc;        /* System V's, or a message queue */
     bool out_of_space;    /* a write failed because a disk was full */
     bg_strings written;   /* the absolute paths that it wrote, made, removed or locked */
     BG_LIST(bg_input) inputs;
-    bg_strings examined;  /* the paths that it found to exist, perhaps without opening them */
-    bg_strings listed;    /* the folders whose names it read */
+    bg_uses uses;         /* each command's come after those of the one before */
     bg_strings addresses; /* that it bound or connected to, as bg_socket_name() has them */
     bg_endings endings;
 } bg_observation;
+
+/* A clause on why its `uses` may lack some of its paths, or NULL. */
+const char *bg_why_unsure(const bg_observation *seen);
 
 typedef struct bg_observer bg_observer;
 

@@ -59,10 +59,15 @@ bool bg_is_runnable(pid_t thread)
     return status_of(thread).state == 'R';
 }
 
+pid_t bg_parent_of(pid_t pid)
+{
+    return status_of(pid).parent;
+}
+
 bool bg_descends_from(pid_t pid, pid_t ancestor)
 {
     do
-        pid = status_of(pid).parent;
+        pid = bg_parent_of(pid);
     while (pid > 1 && pid != ancestor);
     return pid == ancestor;
 }

@@ -19,6 +19,7 @@ void bg_adopt_orphans(const char *process_name);
 bool bg_has_children(void);
 /* Kills every descendant of a process that adopts orphans, and waits until they are gone. */
 void bg_end_descendants(void);
+pid_t bg_parent_of(pid_t pid);
 bool bg_descends_from(pid_t pid, pid_t ancestor);
 
 /* The kernel kills this process when its parent ends. */

@@ -8,6 +8,8 @@
 
 /* "port 8080" or "the socket /tmp/db", for an address that the process `user` gave; or NULL. */
 const char *bg_socket_name(bg_arena *arena, const struct sockaddr_storage *address, pid_t user);
+/* Whether the address is on this machine, and is not that of the system's name service. */
+bool bg_is_local_server(const struct sockaddr_storage *address);
 
 typedef struct {
     const char *name;

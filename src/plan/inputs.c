@@ -154,10 +154,7 @@ static bool changes_baselines(const changes *tree, const bg_suite_plan *suite_pl
 static int skip_in_suite(bg_plan *plan, const bg_suite_plan *suite_plan, changes *tree,
                          bg_error *err)
 {
-    bg_bytes old = suite_plan->base.text, head = suite_plan->head.text;
-    bool same_suite = old.data && head.data && old.size == head.size &&
-                      memcmp(old.data, head.data, old.size) == 0 &&
-                      !changes_baselines(tree, suite_plan);
+    bool same_suite = suite_plan->is_unedited && !changes_baselines(tree, suite_plan);
     BG_EACH(bg_planned_benchmark, item, suite_plan->benchmarks) {
         if (item->task != BG_MEASURE || !item->benchmark->inputs.count)
             continue;

@@ -41,6 +41,7 @@ static void add_suite(bg_plan *plan, const bg_session *session, bg_source head, 
         if (old.suite && !base.text.data)
             suite_plan.base_name = old.suite_name;
     }
+    suite_plan.is_unedited = head.text.data && bg_equal(head.text.data, base.text.data);
     suite_plan.min_decided = fmax(min_decided_of(head.file), min_decided_of(suite_plan.base_match));
     add_benchmarks(plan, &suite_plan, session, &head, BG_MEASURE);
     add_benchmarks(plan, &suite_plan, session, &base, BG_REPORT_MISSING);

@@ -21,6 +21,7 @@ typedef struct {
     bg_source head, base;            /* either may have no file */
     const bg_suite_file *base_match; /* the base's, even under another name; or NULL */
     const char *base_name;           /* under which the base keeps its baselines */
+    bool is_unedited;                /* Otherwise nothing is skipped. */
     double min_decided; /* the greatest of head's, and of the suites that its benchmarks were in */
     BG_LIST(bg_planned_benchmark) benchmarks;
 } bg_suite_plan;

@@ -119,6 +119,7 @@ static void write_result(bg_json *json, const bg_result *result)
     if (result->row)
         write_count(json, "row", result->row);
     bg_json_number(json, "seconds", result->seconds);
+    bg_json_optional_string(json, "difference", result->difference);
     bg_json_optional_string(json, "reproduce", result->reproduce);
     bg_json_object(json, "metrics", BG_JSON_LINES);
     BG_EACH(const bg_finding, finding, result->findings)

@@ -156,10 +156,11 @@ static void plan_steps(bg_summary *summary)
 {
     const bg_report *report = summary->report;
     bg_step reproduce = {.advice = "To reproduce:"};
-    bool failed = false, improved = false;
+    bool failed = false, vanished = false, improved = false;
     BG_EACH(const bg_group, group, summary->groups) {
         BG_EACH(const bg_result, result, *group) {
             failed = failed || result->status == BG_STATUS_FAIL;
+            vanished = vanished || bg_result_has_vanished(result);
             improved = improved || result->verdict == BG_VERDICT_IMPROVED;
             if (!result->reproduce || !bg_result_blocks(result, report->strict) ||
                 bg_strings_have(reproduce.commands, result->reproduce))
@@ -174,6 +175,8 @@ static void plan_steps(bg_summary *summary)
         BG_PUSH(summary->arena, &summary->steps, reproduce);
     if (failed)
         add_step(summary, "If the cost is intended, accept it:", report->accept);
+    else if (vanished && summary->outcome >= BG_STATUS_FAIL)
+        add_step(summary, "If what is missing was meant to go, accept that:", report->accept);
     if (improved && summary->outcome < BG_STATUS_FAIL)
         add_step(summary,
                  "To keep the improvement, record it and commit the baselines:", report->record);

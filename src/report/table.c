@@ -117,6 +117,9 @@ static void add_verdicts(table *t, bg_grid *grid, const bg_group *group, const b
     bg_strings remarks = bg_summary_remarks(&t->summary, arena, result);
     BG_EACH(const char *, remark, remarks)
         bg_grid_remark(grid, (bg_cell){*remark, result->status ? BG_PLAIN : BG_DIM});
+    if (t->terminal.style.verbose && result->difference && !result->stage_of)
+        bg_grid_remark(
+            grid, (bg_cell){bg_format(arena, "measured, since %s", result->difference), BG_DIM});
     add_output(t, grid, result->output);
 }
 

@@ -2,7 +2,15 @@
 #ifndef BG_RUNNER_ACTIVITY_H
 #define BG_RUNNER_ACTIVITY_H
 
+#include "model/run.h"
 #include "os/observer.h"
+
+/* One of a harness's programs; or the whole benchmark, where that is run as written. */
+typedef struct {
+    bg_uses uses;      /* its part of the run's */
+    bg_strings inputs; /* and the next, as in bg_program */
+    const char *doubt;
+} bg_program_activity;
 
 typedef struct {
     pid_t launcher;                        /* 0 for an arm that stays out */
@@ -12,6 +20,9 @@ typedef struct {
     const char *setup_output, *run_output; /* the end of what they printed, or NULL */
     const char *folder; /* where a driver keeps the programs that it had built; or NULL */
     const char *failure;
+    BG_LIST(bg_program_activity) programs;
+    bool is_captured;    /* as in bg_harness */
+    const bg_run *names; /* its results, without their figures */
 } bg_activity;
 
 /* Takes the digest of each input that has changed since `since`, before another arm replaces it. */

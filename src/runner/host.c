@@ -75,8 +75,7 @@ int bg_host_check(const bg_host *host, bg_error *err)
     if (bg_host_interrupted(host))
         return bg_fail(err, "interrupted");
     if (bg_host_overdue(host))
-        return bg_fail(err,
-                       "the deadline passed; raise --deadline, or split the check with --shard");
+        return bg_fail(err, "the deadline passed; raise --deadline");
     return 0;
 }
 

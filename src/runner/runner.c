@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/wait.h>
 
 #include "import/directions.h"
 #include "import/import.h"
@@ -99,13 +100,31 @@ static int read_results(bg_sample *sample, const bg_runner *runner, bg_arena *ar
     return status == 0 && out->cut_off ? bg_fail(err, "%s", out->cut_off) : status;
 }
 
+/* A harness exits with 1 if any row fails, and that leaves its other rows worth comparing. */
+static bool blames_rows(bg_sample *sample, const bg_runner *runner, bg_arena *arena,
+                        const bg_call *call, int64_t since)
+{
+    int status = sample->process.status;
+    bg_error unreadable;
+    bool any = false;
+    if (!call->format || !WIFEXITED(status) || WEXITSTATUS(status) != 1 ||
+        read_results(sample, runner, arena, call, since, &unreadable) < 0)
+        return false;
+    BG_EACH(bg_measurement, row, sample->reported.measurements) {
+        row->output = row->error ? sample->process.tail : NULL;
+        any |= row->error != NULL;
+    }
+    return any;
+}
+
 bg_sample bg_runner_read(const bg_runner *runner, bg_arena *arena, const bg_call *call,
                          bg_execution process, int64_t since)
 {
     bg_sample sample = {.process = process};
     bg_error why;
     if (process.failure) {
-        bg_sample_fail(&sample, arena, call, process.failure);
+        if (!blames_rows(&sample, runner, arena, call, since))
+            bg_sample_fail(&sample, arena, call, process.failure);
     } else if (call->format && read_results(&sample, runner, arena, call, since, &why) < 0) {
         /* Reports are shared, so they name no path of this machine's. */
         const char *message =

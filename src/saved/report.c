@@ -150,6 +150,7 @@ static bg_result read_result(bg_parser *parser, const cJSON *object)
     result.position = bg_get_count(parser, object, "position");
     result.row = bg_get_count(parser, object, "row");
     result.seconds = fmax(0, bg_get_number(parser, object, "seconds"));
+    result.difference = bg_get_string(parser, object, "difference");
     result.reproduce = bg_get_string(parser, object, "reproduce");
 
     const cJSON *metrics = bg_get_object(parser, object, "metrics"), *metric;

@@ -57,6 +57,7 @@ static const struct key {
     {"improvement", BG_IN_THRESHOLDS, {0}},
     {"memory", BG_IN_THRESHOLDS, {"mem", "rss", "peak_rss", "peak_heap"}},
     {"leak", BG_IN_THRESHOLDS, {0}},
+    {"floor", BG_IN_THRESHOLDS, {0}},
     {"metrics", BG_IN_THRESHOLDS, {0}},
 };
 

@@ -94,6 +94,7 @@ static int read_thresholds(bg_policy *out, bg_reader *reader, const bg_field *th
         {"improvement", &out->improvement, BG_FRACTION},
         {"memory", &out->memory, BG_FRACTION},
         {"leak", &out->leak, BG_SIZE},
+        {"floor", &out->floor, BG_DURATION},
     };
     for (size_t i = 0; i < BG_COUNT(lines); i++) {
         const bg_field *entry = bg_node_find(map, lines[i].key);
@@ -209,8 +210,8 @@ static int read_entry(bg_policy *out, bg_reader *reader, const bg_field *field)
     const bg_node *map = field->value;
     const bg_field *better = bg_node_find(map, "better");
     bg_policy *changes = BG_NEW(reader->arena, bg_policy, 1);
-    *changes =
-        (bg_policy){.time = NAN, .warn = NAN, .improvement = NAN, .memory = NAN, .leak = NAN};
+    *changes = (bg_policy){
+        .time = NAN, .warn = NAN, .improvement = NAN, .memory = NAN, .leak = NAN, .floor = NAN};
     bg_policy_entry entry = {
         .changes = changes,
         .sets_leaks = bg_node_find(map, "leaks") != NULL,

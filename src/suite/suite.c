@@ -298,7 +298,7 @@ int bg_suite_parse(bg_suite_file *out, bg_arena *arena, bg_bytes text, const cha
                         .err = err,
                         .at = {1, 1},
                         .formats = bg_format_names(arena)};
-    *out = (bg_suite_file){.drift = true};
+    *out = (bg_suite_file){.drift = true, .min_decided = 0.8};
     int rc = read_text(out, &reader, text);
     if (rc < 0) /* the message quotes the suite, which may hold anything */
         bg_error_set(err, "%s:%u:%u: %s", origin, reader.at.line, reader.at.column,

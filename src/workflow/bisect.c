@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "arms/head.h"
-#include "arms/isolation.h"
 #include "confirmation/confirmation.h"
 #include "os/files.h"
 #include "project/move.h"
@@ -94,6 +93,7 @@ static int build_commit(bg_arms *arms, size_t arm, const bisector *b, const char
         return -1;
     bg_build_request request = {commit, own.file ? own.file : b->suite.file, b->suite.file,
                                 &b->platform, .role = bg_short_commit(session->arena, commit)};
+    request.other = &arms->builds[arm == BG_BASE ? BG_HEAD : BG_BASE];
     arms->requests[arm] = request;
     if (bg_arms_build_one(arms, session, arm, b->err) < 0)
         return -1;
@@ -102,10 +102,6 @@ static int build_commit(bg_arms *arms, size_t arm, const bisector *b, const char
                        "building %s wrote into the working tree through `link`; link only what "
                        "builds do not write",
                        request.role);
-    const char *shared = build->root ? bg_find_shared_code(session, build, b->benchmark) : NULL;
-    if (shared)
-        return bg_fail(b->err, "%s would run the working tree's code, since %s %s", request.role,
-                       b->benchmark->family, shared);
     return 0;
 }
 
@@ -130,7 +126,8 @@ static int compare_built(const char **trouble, bisector *b, bg_arms *arms,
 {
     bg_session *session = b->session;
     bg_comparison_outcome outcome;
-    if (bg_judge_benchmark(&outcome, session, arms, comparison, NULL, b->err) < 0)
+    if (bg_arms_find_changes(arms, session, b->err) < 0 ||
+        bg_judge_benchmark(&outcome, session, arms, comparison, NULL, b->err) < 0)
         return -1;
 
     bg_strings others = {0};
@@ -165,7 +162,7 @@ static int compare_commits(bg_probe *probe, bisector *b, size_t before, size_t a
     };
     *probe = (bg_probe){.against = b->commits.items[before], .cost = {NAN, NAN, NAN}};
     const char *commit = b->commits.items[after];
-    bg_arms arms = {BG_MODE_PAIRED, &(bg_last_build){0}, b->platform, .suite = b->suite.name,
+    bg_arms arms = {BG_MODE_PAIRED, &(bg_working_tree){0}, b->platform, .suite = b->suite.name,
                     .began = bg_next_file_time()};
     size_t older = b->backwards ? BG_HEAD : BG_BASE, newer = b->backwards ? BG_BASE : BG_HEAD;
     const bg_build *base = &arms.builds[older], *head = &arms.builds[newer];

@@ -12,7 +12,7 @@ typedef struct {
     const bg_check_request *request;
     bg_report *report;
     bg_plan plan;
-    bg_last_build last_build;
+    bg_working_tree working_tree;
     bg_explainer explainer;
     size_t left_to_measure;
     bool has_failed, cut_short, lacks_listing;
@@ -61,6 +61,9 @@ static bg_benchmark_comparison make_comparison(const checker *c, const bg_suite_
         .effort = bg_session_effort(session, effective->effort, paired),
         .pairing = effective->pairing,
         .drive = effective->drive,
+        .may_skip = paired && !c->request->measures_all && suite_plan->is_unedited &&
+                    !arms->baseline_changes.rerecorded &&
+                    bg_equal(arms->requests[BG_BASE].commit, c->plan.base),
         .benchmarks_after = c->left_to_measure,
         .filters = session->settings.filters,
     };
@@ -115,6 +118,8 @@ static int measure_benchmark(bg_recording *measured, checker *c, const bg_suite_
         c->listings = bg_hash(c->listings + outcome.sampled.listing, item->benchmark->name);
     BG_EACH(const bg_result, result, outcome.results) {
         add_result(c, suite_plan, item, *result);
+        bg_let_go(&c->report->results.items[c->report->results.count - 1],
+                  arms->baseline_changes.acceptances);
         c->has_failed |= result->status == BG_STATUS_FAIL;
     }
     bg_run_absorb(session->arena, &measured->run, &outcome.head);
@@ -192,7 +197,7 @@ static int check_suite(bg_recordings *measured, checker *c, const bg_suite_plan 
     bg_arms arms = {
         .mode = c->plan.mode ? c->plan.mode
                              : bg_mode_for(suite_plan->base_match, latest_file(suite_plan)),
-        .last_build = &c->last_build,
+        .working_tree = &c->working_tree,
     };
     bool has_work = false;
     BG_EACH(const bg_planned_benchmark, item, suite_plan->benchmarks)
@@ -254,7 +259,7 @@ static int make_plan(checker *c, bg_error *err)
     bool in_depth = request->explaining == BG_EXPLAIN_IN_DEPTH;
     c->explainer = (bg_explainer){c->session, plan->base, plan->head, .in_depth = in_depth};
     if (bg_plan_load(plan, c->session, err) < 0 ||
-        (!in_depth && bg_plan_skip_unchanged(plan, c->session, err) < 0))
+        (!request->measures_all && bg_plan_skip_unchanged(plan, c->session, err) < 0))
         return -1;
     if (plan->borrows_suites)
         c->report->head.reason = "judged by the working tree's suites, which are newer";
@@ -323,6 +328,7 @@ void bg_check(bg_report *report, bg_recordings *measured, bg_session *session,
     BG_EACH(const bg_suite_plan, suite_plan, c.plan.suites)
         if (check_suite(measured, &c, suite_plan, &err) < 0)
             bg_report_add_error(report, session->arena, err.message);
+    bg_remember_leavings(&c.working_tree, session);
     report_stop(&c);
     complete_shard_id(&c);
     if (!report->results.count && !report->error && !request->shards) {

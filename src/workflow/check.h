@@ -11,7 +11,8 @@ typedef struct {
     const char *against, *base, *head; /* revisions, or NULL */
     bg_mode mode;                      /* outranks the suites', unless unset */
     size_t shard, shards;
-    bg_explaining explaining; /* in depth, no benchmark is skipped for its `inputs` */
+    bg_explaining explaining;
+    bool measures_all; /* Nothing is skipped, not even for its `inputs`. */
     /* For the commands that a report suggests: "benchgate -C app", and " --machine ci". */
     const char *program, *check_flags, *accept_flags, *record_flags;
 } bg_check_request;

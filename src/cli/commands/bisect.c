@@ -54,8 +54,8 @@ const bg_subcommand bg_bisect_command = {
         "none. Exits 2 if it could not search.\n\n"
         "  benchgate bisect sort/n=1000 --good v1.2\n"
         "  benchgate bisect etl/load --good main~50 --metric peak_heap\n",
-    .options = BG_TAKES(GOOD) | BG_TAKES(BAD) | BG_TAKES(METRIC) | BG_TAKES(RUNS) |
-               BG_TAKES(MAX_TIME) | BG_TAKES(CACHE_SIZE) | BG_TAKES_FOLDERS |
+    .options = BG_TAKES(GOOD) | BG_TAKES(BAD) | BG_TAKES(METRIC) | BG_TAKES_EFFORT |
+               BG_TAKES(CACHE_SIZE) | BG_TAKES_FOLDERS |
                (BG_TAKES_REPORTS & ~(BG_TAKES(STRICT) | BG_TAKES(VERBOSE))),
     .fewest_operands = 1,
     .most_operands = 1,

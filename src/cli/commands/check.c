@@ -33,7 +33,7 @@ const bg_subcommand bg_check_command = {
         "  benchgate check\n"
         "  benchgate check core --filter 'sort/*' --against v1.2\n"
         "  benchgate check --junit report.xml --html report.html\n",
-    .options = BG_TAKES_BASE | BG_TAKES(HEAD) | BG_TAKES(SHARD) | BG_TAKES(DEADLINE) |
+    .options = BG_TAKES_BASE | BG_TAKES(HEAD) | BG_TAKES(SHARD) | BG_TAKES(ALL) |
                BG_TAKES(NO_EXPLAIN) | BG_TAKES_SAMPLING | BG_TAKES_REPORTS | BG_TAKES_FOLDERS,
     .most_operands = SIZE_MAX,
     .run = run,

@@ -40,6 +40,7 @@ static int explain(bg_session *session, const bg_arguments *arguments, bg_error 
         return bg_publish_early_error(arguments, err);
     request.mode = BG_MODE_PAIRED;
     request.explaining = BG_EXPLAIN_IN_DEPTH;
+    request.measures_all = true;
     session->settings.filters = arguments->operands;
 
     bg_report report;
@@ -71,9 +72,9 @@ const bg_subcommand bg_explain_command = {
         "Exits 0 whatever the verdict, and 2 if nothing could be profiled.\n\n"
         "  benchgate explain sort/n=1000\n"
         "  benchgate explain go/BenchmarkParse --against v1.2 --html why.html\n",
-    .options = BG_TAKES(BASE) | BG_TAKES(AGAINST) | BG_TAKES(HEAD) | BG_TAKES(RUNS) |
-               BG_TAKES(MAX_TIME) | BG_TAKES(CACHE_SIZE) | BG_TAKES(JSON) | BG_TAKES(HTML) |
-               BG_TAKES(FOLDED) | BG_TAKES_FOLDERS,
+    .options = BG_TAKES(BASE) | BG_TAKES(AGAINST) | BG_TAKES(HEAD) | BG_TAKES_EFFORT |
+               BG_TAKES(CACHE_SIZE) | BG_TAKES(JSON) | BG_TAKES(HTML) | BG_TAKES(FOLDED) |
+               BG_TAKES_FOLDERS,
     .fewest_operands = 1,
     .most_operands = 1,
     .run = run,

@@ -2,10 +2,12 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/workflow.h"
 #include "util/file.h"
-#include "util/units.h"
 
-#define CHECK_OPTIONS (BG_TAKES_FOLDERS | BG_TAKES(FILTER) | BG_TAKES(MAX_TIME) | BG_TAKES(STRICT))
+#define CHECK_OPTIONS                                                                \
+    (BG_TAKES_FOLDERS | BG_TAKES(FILTER) | BG_TAKES(MAX_TIME) | BG_TAKES(DEADLINE) | \
+     BG_TAKES(STRICT))
 
 /* Rewrites the options for the hook's `check`, which runs in the project root. */
 static bg_strings options_for_check(const bg_arguments *arguments, const bg_project *project)
@@ -33,10 +35,8 @@ static bg_strings options_for_check(const bg_arguments *arguments, const bg_proj
 static int install(const bg_arguments *arguments, bg_project *project, bg_error *err)
 {
     bg_arena *arena = arguments->arena;
-    const char *max_time = bg_option_value(arguments, BG_OPTION_MAX_TIME);
-    double ns;
-    if (max_time && bg_parse_quantity(&ns, max_time, BG_DURATION, err) < 0)
-        return bg_fail_within(err, "--max-time");
+    if (bg_read_settings(&(bg_settings){0}, arguments, err) < 0)
+        return -1;
 
     bg_hook hook;
     if (bg_hook_install(&hook, project, options_for_check(arguments, project), err) < 0)
@@ -91,7 +91,7 @@ const bg_subcommand bg_hook_command = {
         "each branch being pushed, and refuses the push if that fails. It ignores the\n"
         "working tree, tags and deletions. An existing hook is kept and runs first, and\n"
         "core.hooksPath is honoured. Options given to `install` are passed to each check.\n\n"
-        "  benchgate hook install --max-time 10s\n",
+        "  benchgate hook install --deadline 2m\n",
     .options = CHECK_OPTIONS,
     .fewest_operands = 1,
     .most_operands = 1,

@@ -175,7 +175,7 @@ const bg_subcommand bg_init_command = {
         "forgejo, gitea or woodpecker.\n\n"
         "  benchgate init -- ./sort --count 100000\n"
         "  benchgate init --ci github\n",
-    .options = BG_TAKES(CI),
+    .options = BG_TAKES(CI) | BG_TAKES(DEADLINE),
     .most_operands = SIZE_MAX,
     .run = run,
 };

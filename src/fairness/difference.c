@@ -1,0 +1,143 @@
+/* Whether the arms can do different work, given all the paths that they depend on. */
+#include <string.h>
+
+#include "arms/reuse.h"
+#include "cache/copy.h"
+#include "cache/likeness.h"
+#include "fairness/inspection.h"
+#include "os/files.h"
+#include "util/file.h"
+
+typedef struct {
+    const bg_inspection *in;
+    const bg_footprint *footprints[2]; /* head's, which may be NULL, and the base's */
+    bool builds_are_alike;
+} search;
+
+static bool build_holds(const bg_inspection *in, size_t arm)
+{
+    const bg_footprint *build = &in->arms->builds[arm].footprint;
+    const char *tree = bg_tree_of(in, arm);
+    BG_EACH(const bg_use, use, build->table.uses)
+        if (use->how & BG_READ && bg_path_within(use->path, tree) &&
+            bg_is_gits(bg_path_within(use->path, tree)))
+            return false;
+    return !build->doubt && bg_need_after(&in->arms->changes, build, tree) == BG_BUILD_HOLDS;
+}
+
+bool bg_builds_are_alike(const bg_inspection *in)
+{
+    bool copy_failed = in->arms->why_copied && !in->arms->requests[BG_HEAD].is_copy;
+    return !copy_failed && build_holds(in, BG_BASE) && build_holds(in, BG_HEAD);
+}
+
+static const char *place_in(const search *s, size_t arm, const char *inside)
+{
+    return bg_path(s->in->arena, bg_tree_of(s->in, arm), inside);
+}
+
+static bool is_written(const search *s, const char *inside)
+{
+    for (size_t arm = BG_HEAD; arm <= BG_BASE; arm++) {
+        const bg_footprint *own = s->footprints[arm];
+        const bg_use *use = own ? bg_use_find(&own->table, place_in(s, arm, inside)) : NULL;
+        if (use && use->how & BG_WRITTEN)
+            return true;
+    }
+    return false;
+}
+
+/* The working tree had it before the check, git ignores it, and head was seen not to read it. */
+static bool only_lies_around(const search *s, const char *inside, unsigned how)
+{
+    int64_t changed = bg_last_changed(place_in(s, BG_HEAD, inside));
+    return s->footprints[BG_HEAD] && !(how & BG_READ) && changed && changed < s->in->arms->began &&
+           !s->in->arms->builds[BG_HEAD].checkout.tree &&
+           !bg_last_changed(place_in(s, BG_BASE, inside));
+}
+
+static bool is_same_file(const search *s, const char *inside, unsigned how)
+{
+    bg_arena *arena = s->in->arena;
+    const bg_slot *base = &s->in->arms->builds[BG_BASE].slot;
+    const bg_stock *stock = bg_inventory_find(&base->inventory, inside);
+    const char *ours = place_in(s, BG_HEAD, inside), *theirs = place_in(s, BG_BASE, inside);
+    if (s->builds_are_alike && stock && stock->built && bg_exists(ours) &&
+        bg_is_untouched(arena, &base->inventory, base->tree, inside))
+        return true;
+    if (bg_same_content(arena, ours, theirs) || only_lies_around(s, inside, how) ||
+        bg_equal(bg_path_resolve(arena, ours), bg_path_resolve(arena, theirs)))
+        return true;
+    return (!stock || stock->built) &&
+           bg_are_same_product(arena, inside, bg_tree_of(s->in, BG_HEAD), base->tree);
+}
+
+/* Without a run of head's, nothing shows that it passes a name over, so few are taken for idle. */
+static const char *find_lone_name(const search *s, const char *folder, size_t arm)
+{
+    bg_arena *arena = s->in->arena;
+    bg_strings names = {0};
+    bg_error unreadable;
+    bg_folder_list(&names, arena, place_in(s, arm, folder), &unreadable);
+    BG_EACH(const char *, name, names) {
+        const char *inside = bg_path(arena, folder, *name), *place = place_in(s, arm, inside);
+        if (bg_last_changed(place_in(s, !arm, inside)) || bg_is_bookkeeping(inside) ||
+            bg_is_gits(inside) || is_written(s, inside) || only_lies_around(s, inside, 0))
+            continue;
+        bool is_idle = **name == '.' || bg_is_installed(arena, bg_tree_of(s->in, arm), place);
+        if (!is_idle || bg_last_changed(place) >= s->in->arms->began)
+            return bg_format(arena, "only %s has %s", bg_arm_name(arm), inside);
+    }
+    return NULL;
+}
+
+static const char *examine_inside(const search *s, const char *inside, unsigned how)
+{
+    bg_arena *arena = s->in->arena;
+    const bg_changes *changes = &s->in->arms->changes;
+    if (bg_is_gits(inside))
+        return how & (BG_READ | BG_LISTED) ? "it reads .git" : NULL;
+    if (bg_meets_change(changes, inside, BG_SOUGHT))
+        return bg_format(arena, "%s has changed", inside);
+    if (bg_meets_change(changes, inside, how))
+        return bg_format(arena, "it goes through the folder %s, which has changed",
+                         *inside ? inside : ".");
+    /* Python looks at a source before it trusts the bytecode. */
+    if (bg_is_bookkeeping(inside) || (how & BG_WRITTEN && !(how & BG_READ)))
+        return NULL;
+    if (!is_same_file(s, inside, how))
+        return bg_format(arena, "%s differs", inside);
+    const char *lone = how & BG_LISTED ? find_lone_name(s, inside, BG_HEAD) : NULL;
+    return lone || !(how & BG_LISTED) ? lone : find_lone_name(s, inside, BG_BASE);
+}
+
+/* A tool may keep something outside for each tree, as Poetry does its virtualenvs. */
+static const char *examine_outside(const search *s, size_t arm, const bg_use *use)
+{
+    const bg_footprint *other = s->footprints[!arm];
+    if (!other || !(use->how & BG_READ) || use->how & BG_WRITTEN || bg_is_bookkeeping(use->path) ||
+        bg_use_find(&other->table, use->path))
+        return NULL;
+    return bg_format(s->in->arena, "only %s reads %s", bg_arm_name(arm), use->path);
+}
+
+static const char *examine_arm(const search *s, size_t arm)
+{
+    const char *found = NULL;
+    const bg_footprint *footprint = s->footprints[arm];
+    for (size_t i = 0; footprint && !found && i < footprint->table.uses.count; i++) {
+        const bg_use *use = &footprint->table.uses.items[i];
+        const char *inside = bg_own_path(s->in, arm, use->path);
+        found = inside ? examine_inside(s, inside, use->how) : examine_outside(s, arm, use);
+    }
+    return found || !footprint ? found : bg_find_changed_neighbour(s->in, arm, footprint);
+}
+
+const char *bg_find_difference(const bg_inspection *in, const bg_footprint *head,
+                               const bg_footprint *base)
+{
+    search s = {in, {head, base}, bg_builds_are_alike(in)};
+    const char *found = examine_arm(&s, BG_HEAD);
+    found = found ? found : examine_arm(&s, BG_BASE);
+    return found ? found : head && head->doubt ? head->doubt : base->doubt;
+}
