@@ -66,9 +66,29 @@ static bool merges_from(const bg_base_search *search, const char *name)
            !bg_ends_with(subject, bg_format(arena, " into '%s'", name));
 }
 
+/* The nearest commit before head that a job has judged, or NULL. */
+static const char *find_checked(const bg_base_search *search)
+{
+    enum { LONGEST_PUSH = 1000 };
+    const char *commit = search->parents.items[0];
+    for (size_t steps = 0; search->checked.count && steps < LONGEST_PUSH; steps++) {
+        bg_commit_header header;
+        bg_error absent; /* A shallow clone ends here. */
+        if (!bg_repo_has(search->repo, commit))
+            break;
+        if (bg_strings_have(search->checked, commit))
+            return commit;
+        if (bg_find_header(&header, search->repo, commit, &absent) < 0 || !header.parents.count)
+            break;
+        commit = bg_hex(search->arena, header.parents.items);
+    }
+    return NULL;
+}
+
 /*
  * For a head that is on the branch `name`, so that its merge-base is itself. The base is then HEAD
- * if there are uncommitted changes, and otherwise its parent. `why` ends the reason.
+ * if there are uncommitted changes, and otherwise the last commit that was checked, or its parent.
+ * `why` ends the reason.
  */
 static int choose_previous(bg_base *out, const bg_base_search *search, const char *name,
                            const char *why, bg_error *err)
@@ -82,6 +102,11 @@ static int choose_previous(bg_base *out, const bg_base_search *search, const cha
         return choose(out, search->head, "HEAD, as the changes are uncommitted");
     if (!search->parents.count)
         return choose(out, search->head, bg_format(search->arena, "%s, which has no parent", head));
+    const char *checked = second ? NULL : find_checked(search);
+    if (checked)
+        return choose(
+            out, checked,
+            bg_format(search->arena, "the last commit of %s that was checked here", name));
     return choose_parent(
         out, search, second,
         bg_format(search->arena, "%s parent of %s, %s%s", second ? "second" : "first", head, why,
@@ -301,6 +326,7 @@ int bg_find_base(bg_base *out, bg_repo *repo, bg_base_request request, bg_error 
         .arena = arena,
         .service = bg_service_from_environment(arena),
         .is_working_tree = !request.head,
+        .checked = request.checked,
     };
     bg_commit_header header;
     if (bg_repo_resolve(&search.head, repo, request.head ? request.head : "HEAD", err) < 0 ||

@@ -117,6 +117,7 @@ int bg_repo_branch(bg_stretches *out, bg_repo *repo, const char *tip, const char
 typedef struct {
     const char *against, *base; /* the flags of those names, or NULL */
     const char *head;           /* the commit of --head, or NULL for the working tree */
+    bg_strings checked;         /* commits that earlier CI jobs are known to have judged */
 } bg_base_request;
 
 typedef struct {

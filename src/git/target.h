@@ -11,6 +11,7 @@ typedef struct {
     bg_service service;
     const char *head, *subject;
     bool is_working_tree;
+    bg_strings checked; /* as in bg_base_request */
     bg_strings parents; /* head's, whether or not the clone has them */
 } bg_base_search;
 

@@ -16,8 +16,10 @@ typedef struct {
 } bg_history_commit;
 
 typedef struct {
-    size_t commit; /* an index into the history's commits */
-    double value;
+    size_t commit;   /* an index into the history's commits */
+    double value;    /* on the scale of the whole series, so that paired ratios hold */
+    double recorded; /* as its baseline has it */
+    bool is_paired;  /* It was measured beside an earlier point. */
 } bg_point;
 
 /* Where a series moved to a new level. */
@@ -26,6 +28,7 @@ typedef struct {
     double before, after; /* the two levels */
     double ratio;         /* of costs: above 1 is worse */
     const char *accepted; /* the reason given for it, or NULL */
+    bool is_paired;       /* The two commits were measured side by side, and clearly differ. */
 } bg_shift;
 
 /* One metric of one benchmark on one machine. */

@@ -39,11 +39,6 @@ typedef enum {
     BG_METHOD_COUNT
 } bg_method;
 
-/* Head's cost over a reference's, so above 1 is worse. NaN against a reference of zero. */
-typedef struct {
-    double ratio, low, high;
-} bg_ratio;
-
 /* One metric of one result. */
 typedef struct {
     const char *name, *unit;

@@ -162,6 +162,22 @@ static void write_means(bg_json *json, const bg_measurement *measurement)
         bg_json_end(json);
 }
 
+static void write_paired(bg_json *json, const bg_measurement *measurement)
+{
+    if (!measurement->paired_with)
+        return;
+    bg_json_object(json, "paired", BG_JSON_INLINE);
+    bg_json_word(json, "with", measurement->paired_with);
+    bg_json_object(json, "ratios", BG_JSON_INLINE);
+    BG_EACH(const bg_metric, metric, measurement->metrics) {
+        double ratios[] = {metric->paired.ratio, metric->paired.low, metric->paired.high};
+        if (metric->paired.ratio > 0)
+            bg_json_optional_numbers(json, metric->name, (bg_numbers){ratios, BG_COUNT(ratios), 0});
+    }
+    bg_json_end(json);
+    bg_json_end(json);
+}
+
 static void write_measurement(bg_json *json, const bg_measurement *measurement)
 {
     bg_json_object(json, NULL, BG_JSON_LINES);
@@ -174,6 +190,7 @@ static void write_measurement(bg_json *json, const bg_measurement *measurement)
     bg_json_optional_strings(json, "notes", measurement->notes);
     write_resolutions(json, measurement);
     write_means(json, measurement);
+    write_paired(json, measurement);
     bg_json_object(json, "metrics", BG_JSON_LINES);
     BG_EACH(const bg_metric, metric, measurement->metrics)
         write_metric(json, metric);

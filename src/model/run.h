@@ -15,6 +15,11 @@ typedef struct {
     double p50, p90, p99;
 } bg_percentiles;
 
+/* Head's cost over a reference's, so above 1 is worse. NaN against a reference of zero. */
+typedef struct {
+    double ratio, low, high;
+} bg_ratio;
+
 typedef struct {
     const char *name, *unit; /* the unit is "" where there is none */
     bool higher_is_better;
@@ -25,6 +30,7 @@ typedef struct {
     size_t gaps;           /* rounds that did not report it, so `samples` are out of step */
     bg_percentiles percentiles; /* of single operations */
     double resolution; /* the step to which a harness rounded it, where that matters; else 0 */
+    bg_ratio paired;   /* to its measurement's `paired_with`; zeroed where that was not measured */
     bool redundant;    /* it restates another metric less well, so it is only shown */
     bool incidental;   /* it says little about this result, so it only warns */
     bool of_a_row;     /* memory that a harness held while it chose its own iterations */
@@ -42,11 +48,12 @@ typedef BG_LIST(bg_property) bg_properties;
 /* One benchmark's metrics. The main one is `time`, or the first where there is no `time`. */
 typedef struct {
     const char *name;
-    const char *unmasked; /* the name in the run file that it was read from, or NULL */
-    const char *stage_of; /* the pipeline that this is a stage of, or NULL */
-    const char *error;    /* why there are no metrics, or NULL */
-    const char *output;   /* with an error: the end of what the command printed, or NULL */
-    bool in_process;      /* from the C library, so `leaked_bytes` is growth across iterations */
+    const char *unmasked;    /* the name in the run file that it was read from, or NULL */
+    const char *stage_of;    /* the pipeline that this is a stage of, or NULL */
+    const char *error;       /* why there are no metrics, or NULL */
+    const char *output;      /* with an error: the end of what the command printed, or NULL */
+    const char *paired_with; /* in a baseline: the commit that it was measured beside; or NULL */
+    bool in_process;         /* from the C library, so `leaked_bytes` is growth across iterations */
     BG_LIST(bg_metric) metrics;
     bg_properties context; /* hardware and settings: reports name what differs between sides */
     bg_properties details; /* kept, never compared */

@@ -39,6 +39,15 @@ static void convert(bg_parser *parser, bg_metric *metric, const bg_metric_kind *
         scale_value(parser, metric, operation, scale);
 }
 
+static bg_ratio read_paired(bg_parser *parser, const cJSON *benchmark, const char *metric)
+{
+    const cJSON *ratios =
+        bg_get_object(parser, bg_get_object(parser, benchmark, "paired"), "ratios");
+    bg_numbers read = bg_get_numbers(parser, ratios, metric);
+    return read.count == 3 ? (bg_ratio){read.items[0], read.items[1], read.items[2]}
+                           : (bg_ratio){0};
+}
+
 static bg_metric read_metric(bg_parser *parser, const cJSON *object, const cJSON *benchmark)
 {
     const cJSON *resolutions = bg_get_object(parser, benchmark, "resolutions");
@@ -54,6 +63,7 @@ static bg_metric read_metric(bg_parser *parser, const cJSON *object, const cJSON
         .operations = bg_get_numbers(parser, object, "operations"),
         .percentiles = bg_get_percentiles(parser, object),
         .resolution = fmax(0, bg_get_number(parser, resolutions, object->string)),
+        .paired = read_paired(parser, benchmark, object->string),
         .incidental = bg_get_flag(parser, object, "incidental"),
     };
     if (!metric.unit)
@@ -91,6 +101,8 @@ static void read_measurement(bg_run *run, bg_parser *parser, const cJSON *object
     measurement->unmasked = name;
     measurement->stage_of = bg_mask(parser->arena, bg_get_string(parser, object, "stage_of"));
     measurement->error = bg_get_string(parser, object, "error");
+    measurement->paired_with =
+        bg_get_string(parser, bg_get_object(parser, object, "paired"), "with");
     measurement->in_process = bg_get_flag(parser, object, "in_process");
     measurement->context = bg_get_properties(parser, object, "context");
     measurement->details = bg_get_properties(parser, object, "details");

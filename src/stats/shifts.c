@@ -121,10 +121,15 @@ static void add_cuts(bg_series *out, bg_arena *scratch, const signal *evidence, 
 
 static double level_of(bg_arena *arena, const bg_series *series, size_t from, size_t to)
 {
+    const bg_point *points = series->points.items;
+    /* Between two points that are far apart, nobody has measured anything. */
+    if (to - from == 2 &&
+        fabs(points[from + 1].value - points[from].value) > LEAST_STRAY * fabs(points[from].value))
+        return points[from].value;
     bg_arena *scratch = bg_arena_child(arena);
     bg_numbers values = {.items = BG_NEW(scratch, double, to - from), .count = to - from};
     for (size_t i = from; i < to; i++)
-        values.items[i - from] = series->points.items[i].value;
+        values.items[i - from] = points[i].value;
     double level = bg_median(scratch, values);
     bg_arena_free(scratch);
     return level;
@@ -152,12 +157,14 @@ static void keep_shifts(bg_arena *arena, bg_series *series, const bg_series *cut
     for (size_t i = 0; i < cut->shifts.count; i++) {
         bg_shift shift = cut->shifts.items[i];
         size_t end = i + 1 < cut->shifts.count ? cut->shifts.items[i + 1].point : cut->points.count;
-        double before = level_of(arena, series, start, shift.point);
-        double after = level_of(arena, series, shift.point, end);
+        double before =
+            level_of(arena, series, shift.is_paired ? shift.point - 1 : start, shift.point);
+        double after =
+            level_of(arena, series, shift.point, shift.is_paired ? shift.point + 1 : end);
         bool rose = (after < before) == series->higher_is_better;
         /* An acceptance is evidence of a rise. A fall at that point must stand out from noise. */
         double least = !shift.accepted ? noise / 2 : rose ? 0 : CAP * noise;
-        if (!differ(series, before, after, fmax(LEAST_SHIFT, least)))
+        if (!differ(series, before, after, shift.is_paired ? 0 : fmax(LEAST_SHIFT, least)))
             continue;
         shift.accepted = rose ? shift.accepted : NULL;
         BG_PUSH(arena, &series->shifts, shift);
@@ -176,9 +183,10 @@ static double measure_levels(bg_arena *arena, bg_series *series)
                          i < series->shifts.count ? shifts[i].point : series->points.count);
         if (!i)
             continue;
-        shifts[i - 1].before = before;
-        shifts[i - 1].after = level;
-        shifts[i - 1].ratio = cost_ratio(series, before, level);
+        bg_shift *shift = &shifts[i - 1];
+        shift->before = shift->is_paired ? series->points.items[shift->point - 1].value : before;
+        shift->after = shift->is_paired ? series->points.items[shift->point].value : level;
+        shift->ratio = cost_ratio(series, shift->before, shift->after);
     }
     return level;
 }
@@ -204,7 +212,10 @@ void bg_find_shifts(bg_arena *arena, bg_series *series)
     double level = measure_levels(arena, series);
     double latest = series->points.items[series->points.count - 1].value;
     series->ratio = cost_ratio(series, series->points.items[0].value, latest);
-    if (series->points.count == 2 && !series->shifts.count) /* no telling the noise from these */
+    if (series->points.items[series->points.count - 1].is_paired)
+        series->strays = false;
+    else if (series->points.count == 2 &&
+             !series->shifts.count) /* no telling the noise from these */
         series->strays = differ(series, series->points.items[0].value, latest, LEAST_STRAY);
     else
         series->strays =

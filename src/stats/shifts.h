@@ -7,7 +7,7 @@
 /*
  * Fills in a series' shifts, `ratio` and `strays` from its points. Shifts that it has already, in
  * order and each with its `point` and `accepted`, are changes known from elsewhere: those need no
- * statistical evidence, and stay wherever the cost did rise.
+ * statistical evidence. A paired one stays, and an accepted one stays if the cost did rise.
  */
 void bg_find_shifts(bg_arena *arena, bg_series *series);
 

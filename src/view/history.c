@@ -154,6 +154,9 @@ static void write_series(bg_json *json, const bg_history *history, const bg_seri
         bg_json_object(json, NULL, BG_JSON_INLINE);
         bg_json_word(json, "commit", commits[point->commit].id);
         bg_json_number(json, "value", point->value);
+        bg_json_optional_number(json, "recorded",
+                                point->recorded == point->value ? NAN : point->recorded);
+        bg_json_optional_flag(json, "paired", point->is_paired);
         bg_json_end(json);
     }
     bg_json_end(json);

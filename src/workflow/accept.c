@@ -7,6 +7,7 @@
 #include "project/baseline.h"
 #include "util/file.h"
 #include "util/secrets.h"
+#include "workflow/pairing.h"
 
 static int write_acceptance(bg_strings *written, const bg_project *project, const char *suite,
                             const bg_acceptance *acceptance, bg_error *err)
@@ -56,55 +57,101 @@ static const char *operand_for(const bg_session *session, const char *suite)
     return session->settings.suites.count ? NULL : suite;
 }
 
-/* In paired mode the acceptance itself moves the baseline commit, which is all that is needed. */
-static int record_from_report(bg_recording *out, const bg_report *report, bg_session *session,
-                              const bg_report_suite *suite, bg_error *err)
+/* With the stages of a pipeline that is accepted, and the pipeline of a stage. */
+static bool goes_with(const bg_result *result, const bg_report *report,
+                      const bg_acceptance *acceptance)
+{
+    BG_EACH(const bg_allowance, allowance, acceptance->allowances)
+        if (bg_equal(allowance->benchmark, result->name) ||
+            bg_equal(allowance->benchmark, result->stage_of))
+            return true;
+    for (const bg_result *stage = result + 1;
+         stage < report->results.items + report->results.count && stage->stage_of; stage++)
+        if (bg_equal(stage->stage_of, result->name) && stage->verdict == BG_VERDICT_ACCEPTED)
+            return true;
+    return false;
+}
+
+/* One suite's part of what is being accepted. */
+typedef struct {
+    const bg_report *report;
+    const bg_report_suite *suite;
+    const bg_run *measured; /* head's own figures; NULL where only the report is at hand */
+    bg_acceptance acceptance;
+} suite_acceptance;
+
+static bg_run accepted_entries(const suite_acceptance *a, bg_arena *arena, const bg_run *old)
+{
+    bg_run entries = {.commit = a->report->head.commit, .machine = a->suite->machine};
+    BG_EACH(const bg_result, result, a->report->results) {
+        if (!bg_equal(result->suite, a->suite->name) ||
+            !goes_with(result, a->report, &a->acceptance))
+            continue;
+        const bg_measurement *own = bg_run_find(a->measured, result->name);
+        if (own)
+            *bg_run_entry(arena, &entries, own->name) = *own;
+        else
+            add_metrics(&entries, arena, result, bg_run_find(old, result->name));
+        if (own && bg_equal(a->suite->mode, "paired"))
+            bg_take_ratios(bg_run_find(&entries, own->name), result, a->suite->baseline_commit);
+    }
+    return entries;
+}
+
+/*
+ * Only the accepted entries change, so that two branches' acceptances merge. In paired mode the
+ * acceptance itself moves the baseline commit, so the entries are only for `history`.
+ */
+static int update_baseline(const char **path, const suite_acceptance *a, bg_session *session,
+                           bg_error *err)
 {
     const bg_project *project = &session->project;
+    const bg_report_suite *suite = a->suite;
     const char *operand = operand_for(session, suite->name), *machine = suite->machine.name;
+    bool is_stored = bg_equal(suite->mode, "stored");
     bg_sources sources;
+    const bg_run *old;
     if (strchr(suite->name, '/') || (machine && strchr(machine, '/')))
         return bg_fail(err, "the report names a suite or machine with a slash in it; pass the "
                             "report as `benchgate check --json` wrote it");
     if (bg_sources_load(&sources, project, NULL, (bg_strings){&operand, 1, 0}, err) < 0)
         return -1;
-    if (!bg_equal(suite->mode, "stored") || !machine)
+    if (!machine || (!is_stored && !a->measured))
         return 0;
-
-    const bg_run *old;
     if (bg_baseline_load(&old, project, NULL, suite->name, machine, err) < 0)
         return -1;
-    bg_run reported = {.commit = report->head.commit, .machine = suite->machine};
-    BG_EACH(const bg_result, result, report->results)
-        if (bg_equal(result->suite, suite->name))
-            add_metrics(&reported, session->arena, result, bg_run_find(old, result->name));
-    out->path = bg_project_shown_path(project, bg_baseline_path(project, suite->name, machine));
-    /* The report may be of a filtered check, so results that it lacks stay in the baseline. */
-    return bg_baseline_update(project, sources.items, &reported, false, err);
+    bg_run entries = accepted_entries(a, session->arena, old);
+    if (!entries.measurements.count || (!is_stored && !old))
+        return 0;
+    *path = bg_project_shown_path(project, bg_baseline_path(project, suite->name, machine));
+    return bg_baseline_update(project, sources.items, &entries, false, err);
 }
 
 static int accept_suite(bg_strings *written, bg_report *report, bg_recordings measured,
-                        bg_session *session, const bg_report_suite *suite, const char *reason,
+                        bg_session *session, bg_report_suite *suite, const char *reason,
                         bg_error *err)
 {
-    bg_acceptance acceptance = {.reason = reason, .base = report->base.commit};
+    suite_acceptance a = {report, suite,
+                          .acceptance = {.reason = reason, .base = report->base.commit}};
     BG_EACH(bg_result, result, report->results)
-        if (result->status == BG_STATUS_FAIL && bg_equal(result->suite, suite->name) &&
+        if ((result->status == BG_STATUS_FAIL || bg_result_has_vanished(result)) &&
+            bg_equal(result->suite, suite->name) &&
             bg_filter_picks(session->settings.filters, suite->name, result->name))
-            bg_accept_result(&acceptance, session->arena, result);
-    if (!acceptance.allowances.count)
+            bg_accept_result(&a.acceptance, session->arena, result);
+    if (!a.acceptance.allowances.count)
         return 0;
+    /* A failure cuts the other results' time short, and the next check gives them all of it. */
+    suite->min_decided = 0;
 
-    bg_recording recording = {0};
+    const char *baseline = NULL;
     BG_EACH(const bg_recording, each, measured)
         if (bg_equal(each->suite.name, suite->name))
-            recording = *each;
-    if ((measured.count ? bg_record(&recording, session, err)
-                        : record_from_report(&recording, report, session, suite, err)) < 0 ||
-        write_acceptance(written, &session->project, suite->name, &acceptance, err) < 0)
+            a.measured = &each->run;
+    if (update_baseline(&baseline, &a, session, err) < 0 ||
+        write_acceptance(written, &session->project, suite->name, &a.acceptance, err) < 0)
         return -1;
-    if (recording.path)
-        BG_PUSH(session->arena, written, recording.path);
+    if (baseline)
+        BG_PUSH(session->arena, written, baseline);
     return 0;
 }
 
@@ -118,7 +165,7 @@ int bg_accept(bg_strings *written, bg_report *report, bg_recordings measured, bg
                        "an acceptance only holds as part of a change, and %s is outside the "
                        "repository; pass --baselines a folder inside it",
                        project->baselines);
-    BG_EACH(const bg_report_suite, suite, report->suites)
+    BG_EACH(bg_report_suite, suite, report->suites)
         if (operand_for(session, suite->name) &&
             accept_suite(written, report, measured, session, suite, reason, err) < 0)
             return -1;

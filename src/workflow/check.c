@@ -61,8 +61,8 @@ static bg_benchmark_comparison make_comparison(const checker *c, const bg_suite_
         .effort = bg_session_effort(session, effective->effort, paired),
         .pairing = effective->pairing,
         .drive = effective->drive,
-        .may_skip = paired && !c->request->measures_all && suite_plan->is_unedited &&
-                    !arms->baseline_changes.rerecorded &&
+        .may_skip = paired && !benchmark->inputs.count && !c->request->measures_all &&
+                    suite_plan->is_unedited && !arms->baseline_changes.rerecorded &&
                     bg_equal(arms->requests[BG_BASE].commit, c->plan.base),
         .benchmarks_after = c->left_to_measure,
         .filters = session->settings.filters,
@@ -123,8 +123,6 @@ static int measure_benchmark(bg_recording *measured, checker *c, const bg_suite_
         c->has_failed |= result->status == BG_STATUS_FAIL;
     }
     bg_run_absorb(session->arena, &measured->run, &outcome.head);
-    measured->is_driven |=
-        outcome.sampled.parts.count && outcome.sampled.parts.items->is_foreign_row;
     return 0;
 }
 
@@ -242,8 +240,10 @@ static int make_plan(checker *c, bg_error *err)
     if (bg_project_need_repo(project, err) < 0 ||
         (!request->head && bg_session_claim_tree(c->session, err) < 0) ||
         (request->head && bg_repo_resolve(&plan->head, project->repo, request->head, err) < 0) ||
-        bg_find_base(&base, project->repo,
-                     (bg_base_request){request->against, request->base, plan->head}, err) < 0)
+        bg_find_base(
+            &base, project->repo,
+            (bg_base_request){request->against, request->base, plan->head, request->checked},
+            err) < 0)
         return -1;
 
     if (base.is_head)

@@ -9,6 +9,7 @@ typedef enum { BG_EXPLAIN_FAILURES, BG_EXPLAIN_NOTHING, BG_EXPLAIN_IN_DEPTH } bg
 
 typedef struct {
     const char *against, *base, *head; /* revisions, or NULL */
+    bg_strings checked;                /* as in bg_base_request */
     bg_mode mode;                      /* outranks the suites', unless unset */
     size_t shard, shards;
     bg_explaining explaining;

@@ -5,6 +5,7 @@
 
 #include "import/import.h"
 #include "saved/saved.h"
+#include "stats/chain.h"
 #include "stats/shifts.h"
 #include "util/file.h"
 #include "util/random.h"
@@ -37,6 +38,7 @@ typedef struct {
     bg_history *history;
     BG_LIST(baseline) files;
     bg_map index;
+    bg_map reached; /* for each commit so far, how many of the history's lie up to it */
     bg_strings suites, machines, metrics; /* all that were seen, to check the request against */
 } collector;
 
@@ -91,8 +93,8 @@ static uint64_t mix(uint64_t signature, double number)
  */
 static uint64_t signature_of(const bg_measurement *measurement)
 {
-    uint64_t signature = 0;
-    bool scatters = false;
+    uint64_t signature = bg_hash(0, measurement->paired_with);
+    bool scatters = measurement->paired_with;
     BG_EACH(const bg_metric, metric, measurement->metrics) {
         signature = mix(signature, metric->value);
         BG_EACH(const double, sample, metric->samples) {
@@ -101,6 +103,41 @@ static uint64_t signature_of(const bg_measurement *measurement)
         }
     }
     return scatters ? signature : 0;
+}
+
+/* Another machine's series of the same metric, whose latest point is of that commit; or NULL. */
+static const bg_series *find_forerunner(const collector *all, const bg_series *own, size_t reached)
+{
+    size_t place;
+    BG_EACH(const baseline, file, all->files) {
+        if (!bg_equal(file->suite, own->suite) || !bg_map_get(&file->index, own->name, &place))
+            continue;
+        BG_EACH(const metric_history, each, file->entries.items[place].metrics) {
+            const bg_series *other = &each->series;
+            if (bg_equal(other->metric, own->metric) && bg_equal(other->unit, own->unit) &&
+                other->points.count &&
+                other->points.items[other->points.count - 1].commit + 1 == reached)
+                return other;
+        }
+    }
+    return NULL;
+}
+
+static void add_point(collector *all, bg_series *series, const bg_measurement *measurement,
+                      const bg_metric *metric)
+{
+    size_t reached = 0;
+    if (measurement->paired_with && metric->paired.ratio > 0)
+        bg_map_get(&all->reached, measurement->paired_with, &reached);
+    const bg_series *forerunner =
+        series->points.count ? NULL : find_forerunner(all, series, reached);
+    if (forerunner)
+        bg_chain_continue(all->arena, series, forerunner);
+    size_t earlier = series->points.count;
+    while (earlier && series->points.items[earlier - 1].commit >= reached)
+        earlier--;
+    bg_chain_add(all->arena, series, all->history->commits.count, metric->value,
+                 earlier ? &series->points.items[earlier - 1] : NULL, metric->paired);
 }
 
 static void add_points(collector *all, baseline *file, entry *benchmark,
@@ -115,8 +152,7 @@ static void add_points(collector *all, baseline *file, entry *benchmark,
             continue;
         metric_history *found = history_of(all, file, benchmark, metric);
         found->always_shown |= wanted;
-        BG_PUSH(all->arena, &found->series.points,
-                (bg_point){all->history->commits.count, metric->value});
+        add_point(all, &found->series, measurement, metric);
     }
 }
 
@@ -258,6 +294,7 @@ static void read_edit(collector *all, const bg_edit *edit)
     if (measured)
         BG_PUSH(all->arena, &all->history->commits,
                 (bg_history_commit){commit->id, commit->subject, commit->time});
+    bg_map_put(all->arena, &all->reached, commit->id, all->history->commits.count);
 }
 
 static int by_suite_and_machine(const void *a, const void *b)
@@ -278,6 +315,7 @@ static void add_series(collector *all, const entry *benchmark, bool always_shown
         if (series->shifts.count &&
             series->shifts.items[series->shifts.count - 1].point == series->points.count)
             series->shifts.count--;
+        bg_chain_rescale(all->arena, series);
         bg_find_shifts(all->arena, series);
         bg_strings_add_once(all->arena, &all->metrics, series->metric);
         if (always_shown || series->shifts.count || series->strays)

@@ -2,8 +2,14 @@
 
 #include "arms/build.h"
 #include "comparison/comparison.h"
+#include "os/crowding.h"
 #include "project/baseline.h"
 #include "util/file.h"
+
+/* The share of the time until the deadline that is left for pairing. */
+static const double FOR_PAIRING = 0.5;
+/* A program that waits for a core this much takes a third longer, far over any threshold. */
+static const double CROWDED = 0.25;
 
 static size_t count_failures(const bg_run *run)
 {
@@ -50,7 +56,8 @@ static int check_recordable(const bg_recording *recording, const bg_project *pro
     return bg_file_check_writable(project->arena, baseline_of(recording, project), err);
 }
 
-static int measure_suite(bg_recording *recording, bg_session *session, bool record, bg_error *err)
+static int measure_suite(bg_recording *recording, bg_session *session, bg_before_writing *record,
+                         size_t *left, bg_error *err)
 {
     const bg_source *suite = &recording->suite;
     bg_platform platform;
@@ -61,6 +68,7 @@ static int measure_suite(bg_recording *recording, bg_session *session, bool reco
         bg_build_working_tree(session, suite, err) < 0)
         return -1;
 
+    bg_crowding crowding = {0};
     BG_EACH(const bg_benchmark, benchmark, suite->file->benchmarks) {
         if (!bg_filter_wants(session->arena, session->settings.filters, suite->name, benchmark))
             continue;
@@ -69,21 +77,26 @@ static int measure_suite(bg_recording *recording, bg_session *session, bool reco
             .arms = {[BG_HEAD] = {benchmark, .root = session->project.root}},
             .effort = bg_session_effort(session, benchmark->effort, false),
             .filters = session->settings.filters,
+            .benchmarks_after = --*left,
+            .time_kept = record ? FOR_PAIRING : 0,
         };
         bg_comparison_outcome outcome;
         if (bg_run_comparison(&outcome, session, &comparison, err) < 0)
             return -1;
         bg_run_absorb(session->arena, &recording->run, &outcome.head);
+        if (record)
+            bg_probe_crowding(&crowding);
     }
-    return record ? write_baseline(recording, session, err) : 0;
-}
-
-int bg_record(bg_recording *recording, bg_session *session, bg_error *err)
-{
-    if (!recording->is_driven)
-        return write_baseline(recording, session, err);
-    recording->run = (bg_run){.commit = recording->run.commit};
-    return measure_suite(recording, session, true, err);
+    if (!record)
+        return 0;
+    if (bg_share_queued(crowding) > CROWDED)
+        BG_PUSH(session->arena, &recording->run.warnings,
+                bg_format(session->arena,
+                          "%s: this machine is busy, and a program waits for a core %.0f%% of the "
+                          "time, so the recorded times are too high; record again when it is quiet",
+                          suite->name, 100 * bg_share_queued(crowding)));
+    record(recording, session);
+    return write_baseline(recording, session, err);
 }
 
 /* Only a label: measuring works with no repository, or an unreadable one. */
@@ -93,7 +106,8 @@ static const char *current_commit(bg_project *project)
     return bg_project_need_repo(project, &ignored) == 0 ? bg_repo_head(project->repo) : NULL;
 }
 
-int bg_measure_suites(bg_recordings *out, bg_session *session, bool record, bg_error *err)
+int bg_measure_suites(bg_recordings *out, bg_session *session, bg_before_writing *record,
+                      bg_error *err)
 {
     const bg_settings *settings = &session->settings;
     *out = (bg_recordings){0};
@@ -104,12 +118,16 @@ int bg_measure_suites(bg_recordings *out, bg_session *session, bool record, bg_e
 
     const char *commit = current_commit(&session->project);
     bg_strings troubles = {0};
+    size_t left = 0;
+    BG_EACH(const bg_source, suite, suites)
+        BG_EACH(const bg_benchmark, benchmark, suite->file->benchmarks)
+            left += bg_filter_wants(session->arena, settings->filters, suite->name, benchmark);
     BG_EACH(const bg_source, suite, suites) {
         if (!bg_filter_wants_any(session->arena, settings->filters, suite))
             continue;
         /* One suite's trouble leaves the others worth measuring. */
         bg_recording recording = {.suite = *suite, .run.commit = commit};
-        if (measure_suite(&recording, session, record, err) < 0)
+        if (measure_suite(&recording, session, record, &left, err) < 0)
             bg_strings_add_once(session->arena, &troubles, err->message);
         if (recording.run.measurements.count)
             BG_PUSH(session->arena, out, recording);

@@ -10,6 +10,12 @@ def pytest_ignore_collect(collection_path, config):
     return needs_numpy and config.option.markexpr == "not slow" or None
 
 
+@pytest.fixture(autouse=True)
+def obey_measures_all(request, monkeypatch):
+    monkeypatch.setattr(Project, "measures_all",
+                        bool(request.node.get_closest_marker("measures_all")))
+
+
 @pytest.fixture
 def folder(tmp_path):
     """An empty project that is in no repository."""

@@ -29,6 +29,8 @@ def environment(home):
 class Project:
     """A folder with a home of its own beside it, so that no run sees the user's cache or config."""
 
+    measures_all = False  # The marker of this name sets it.
+
     def __init__(self, path):
         self.path = pathlib.Path(path)
         self.home = self.path.parent / "home"
@@ -77,6 +79,8 @@ class Project:
         return Project(self.path.parent / name)
 
     def gate(self, *arguments, **options):
+        if self.measures_all and arguments[:1] == ("check",):
+            arguments = ("check", "--all", *arguments[1:])
         return self.run(*self.wrapper, BENCHGATE, *arguments, **options)
 
     def json(self, *arguments, **options):

@@ -241,7 +241,7 @@ static void small_steps_cannot_add_up_unseen(void **state)
     assert_verdict("slower", .baseline_arm = old, .base = timed(a, 112), .head = timed(a, 113.5));
     assert_verdict("inherited", .baseline_arm = old, .base = timed(a, 112),
                    .head = timed(a, 112.3));
-    assert_verdict("slower", .baseline_arm = old, .base = timed(a, 125), .head = timed(a, 125.3));
+    assert_verdict("drifted", .baseline_arm = old, .base = timed(a, 125), .head = timed(a, 125.3));
     assert_verdict("inherited", .baseline_arm = old, .base = timed(a, 150), .head = timed(a, 150));
 }
 

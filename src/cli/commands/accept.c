@@ -2,20 +2,29 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/workflow.h"
+#include "workflow/memos.h"
 #include "workflow/merge.h"
 
 static int obtain_report(bg_report *report, bg_recordings *measured, bg_session *session,
                          const bg_arguments *arguments, bg_error *err)
 {
     const char *path = bg_option_value(arguments, BG_OPTION_FROM);
-    bg_check_request request;
+    bg_check_request request = {0};
     if (path ? bg_report_load(report, session->arena, path, err) < 0
              : bg_read_check_request(&request, arguments, err) < 0)
         return -1;
-    if (!path)
+    request.explaining = BG_EXPLAIN_NOTHING;
+    if (!path && !bg_recall_failed_check(report, measured, session, &request))
         bg_check(report, measured, session, &request);
-    bg_report_conclude(report, session->arena);
-    if (report->status == BG_STATUS_ERROR)
+    /* Rows that are gone may be all that is wrong, and those can be accepted. */
+    if (bg_count_decided(report, NULL).vanished)
+        bg_report_reopen(report, session->arena);
+    else
+        bg_report_conclude(report, session->arena);
+    bool has_error = report->error;
+    BG_EACH(const bg_result, result, report->results)
+        has_error |= result->status == BG_STATUS_ERROR;
+    if (has_error)
         return bg_fail(err,
                        "nothing was accepted, since the check did not finish; mend that first");
     return 0;
@@ -63,9 +72,11 @@ const bg_subcommand bg_accept_command = {
     .operands = "[SUITE...] --reason TEXT",
     .summary = "accept this change's regressions, and record new baselines",
     .description =
-        "Runs a check, and writes the failures and your reason to a small file under\n"
-        "baselines/. Commit that file with the change. It lets this one change pass on\n"
-        "any machine, as long as the regression stays near the size that was measured.\n\n"
+        "Writes the failures and your reason to a small file under baselines/. Commit that\n"
+        "file with the change. It lets this one change pass on any machine, as long as\n"
+        "the regression stays near the size that was measured.\n\n"
+        "The failures are those of the check that has just failed. If a file or an option\n"
+        "has changed since, the check is run again.\n\n"
         "With --from, nothing is measured: the failures come from CI's JSON report.\n\n"
         "  benchgate accept --reason 'Checksums are now verified'\n"
         "  benchgate accept --from report.json --reason 'Checksums are now verified'\n",

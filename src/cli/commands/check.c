@@ -1,5 +1,7 @@
 #include "cli/commands.h"
 #include "cli/workflow.h"
+#include "report/report.h"
+#include "workflow/memos.h"
 
 static int check(bg_session *session, const bg_arguments *arguments, bg_error *err)
 {
@@ -7,8 +9,11 @@ static int check(bg_session *session, const bg_arguments *arguments, bg_error *e
     bg_report report = {0};
     bg_recordings measured;
     int status = bg_read_check_request(&request, arguments, err);
-    if (status == 0)
+    if (status == 0) {
+        request.checked = request.shards ? (bg_strings){0} : bg_recall_checked_commits(session);
         bg_check(&report, &measured, session, &request);
+        bg_remember_check(&report, bg_write_json, measured, session, &request);
+    }
     bg_end_progress(session);
     return bg_publish_outcome(arguments, &report, status, err);
 }
@@ -28,6 +33,7 @@ const bg_subcommand bg_check_command = {
         "is a name or a path; with none, every suite in suites/ is checked.\n\n"
         "The base is the commit that the CI service names, or else the merge-base with\n"
         "the default branch. --mode stored uses its recorded numbers instead of a build.\n\n"
+        "What is seen to use nothing that has changed is skipped, unless you pass --all.\n"
         "A failure is profiled, to name the functions that gained the time or the memory.\n\n"
         "Exits 0 on pass or warn, 1 on fail, and 2 if the gate could not do its job.\n\n"
         "  benchgate check\n"

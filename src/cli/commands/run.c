@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/workflow.h"
+#include "workflow/pairing.h"
 
 static void show(const bg_arguments *arguments, bg_recordings recordings)
 {
@@ -46,7 +47,7 @@ static void say_what_was_written(const bg_arguments *arguments, bg_recordings re
 static int measure(bg_session *session, const bg_arguments *arguments, bool record, bg_error *err)
 {
     bg_recordings recordings;
-    int status = bg_measure_suites(&recordings, session, record, err);
+    int status = bg_measure_suites(&recordings, session, record ? bg_pair_recording : NULL, err);
     bg_end_progress(session);
     show(arguments, recordings);
     const char *nested = session->settings.suites.count || !recordings.count
@@ -54,6 +55,9 @@ static int measure(bg_session *session, const bg_arguments *arguments, bool reco
                              : bg_nested_suites(&session->project, NULL);
     if (nested)
         bg_print_diagnostic(arguments->arena, "warning", nested);
+    BG_EACH(const bg_recording, recording, recordings)
+        BG_EACH(const char *, warning, recording->run.warnings)
+            bg_print_diagnostic(arguments->arena, "warning", *warning);
     say_what_was_written(arguments, recordings);
     if (write_run_file(arguments, recordings, status == 0, err) < 0)
         return -1;
@@ -108,6 +112,8 @@ const bg_subcommand bg_record_command = {
         "Measures the working tree, and writes baselines/SUITE/MACHINE.json. Entries that\n"
         "were not measured are kept. Commit the file: stored mode and `history` read its\n"
         "numbers, and checks measure drift (slowdowns that add up) from that commit.\n\n"
+        "What has been recorded before is also measured beside the commit that recorded\n"
+        "it, so that `history` does not depend on the day or the machine.\n\n"
         "  benchgate record && git add baselines && git commit -m 'Record baselines'\n",
     .options = OPTIONS,
     .most_operands = SIZE_MAX,
