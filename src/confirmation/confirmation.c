@@ -128,7 +128,7 @@ static int confirm(measurement *second, const measurement *first, doubts *found,
         status = measure_again(second, first, found, session, clean, explainer, err);
     bool is_clean = clean && !has_error(second->outcome.results);
     /* Without its input, the benchmark may not have done the work that the change has slowed. */
-    bool lacks_input = found->leftover && first->fairness.leftover_is_input && clean &&
+    bool lacks_input = found->leftover && first->fairness.is_reached && clean &&
                        !any_fails(second->outcome.results);
     is_clean = is_clean && !lacks_input;
     bool is_aligned = is_clean && aligned.is_built &&
@@ -159,14 +159,18 @@ static int confirm(measurement *second, const measurement *first, doubts *found,
     return status;
 }
 
-static void report_leftover(bg_comparison_outcome *out, bg_arena *arena, const measurement *first,
+static void report_leftover(bg_comparison_outcome *out, bg_arena *arena, bg_arms *arms, const measurement *first,
                             const doubts *found)
 {
     const char *text =
         bg_format(arena, "%s failed in the working tree, but not in a clean copy%s; %s",
                   first->comparison.arms[BG_HEAD].benchmark->name,
                   found->aligning ? " with aligned functions" : "", found->leftover);
-    BG_PUSH(arena, &out->notes, text);
+    /* Without its input, the benchmark will not do its work for the next change either. */
+    if (first->fairness.leftover_is_input)
+        bg_arms_warn(arms, arena, text);
+    else
+        BG_PUSH(arena, &out->notes, text);
 }
 
 int bg_judge_benchmark(bg_comparison_outcome *out, bg_session *session, bg_arms *arms,
@@ -197,6 +201,6 @@ int bg_judge_benchmark(bg_comparison_outcome *out, bg_session *session, bg_arms 
                        (bg_second_measurement){second.outcome.results, status < 0,
                                                found.leftover ? NULL : found.aligning});
     if (status == 0 && found.leftover && found.suspects.any_fails && !any_fails(out->results))
-        report_leftover(out, session->arena, &first, &found);
+        report_leftover(out, session->arena, arms, &first, &found);
     return status;
 }

@@ -37,6 +37,7 @@ def pytest_benchmark_generate_commit_info() -> dict[str, str]:
 
 def pytest_addoption() -> None:
     """pytest-benchmark runs git for its options' defaults, and .git differs in any two arms."""
+    pytest.register_assert_rewrite("pytest_benchmark")  # or else pytest warns that it is loaded
     try:
         from pytest_benchmark import utils  # type: ignore[import]
     except ImportError:

@@ -42,7 +42,7 @@ static int open_pytest(bg_harness *out, const bg_driver_request *request, bg_err
                 pytest_plugin(), err) < 0)
         return -1;
     extend(&call, request, "PYTHONPATH", folder, ':');
-    extend(&call, request, "PYTEST_PLUGINS", "benchgate_pytest", ',');
+    extend(&call, request, "PYTEST_ADDOPTS", "-p benchgate_pytest", ' ');
     BG_PUSH(request->arena, &out->programs, (bg_program){.call = call});
     out->takes_count = out->marks_timing = true;
     return 0;

@@ -31,6 +31,17 @@ bool bg_builds_are_alike(const bg_inspection *in)
     return !copy_failed && build_holds(in, BG_BASE) && build_holds(in, BG_HEAD);
 }
 
+bool bg_is_reached(const bg_inspection *in, const bg_footprint *head)
+{
+    const bg_changes *changes = &in->arms->changes;
+    BG_EACH(const bg_use, use, head->table.uses) {
+        const char *inside = bg_own_path(in, BG_HEAD, use->path);
+        if (inside && bg_meets_change(changes, inside, use->how))
+            return true;
+    }
+    return changes->files.count && (head->doubt || !bg_builds_are_alike(in));
+}
+
 static const char *place_in(const search *s, size_t arm, const char *inside)
 {
     return bg_path(s->in->arena, bg_tree_of(s->in, arm), inside);

@@ -126,7 +126,8 @@ static int object(bg_objection *objections, attempt *a, const bg_inspection *in,
     bg_footprint base = bg_footprint_of(in, BG_BASE, BG_ALL_PROGRAMS);
     bg_lack lack = bg_find_lack(in, BG_HEAD, &head);
     shared = shared ? shared : bg_find_installed_copy(in, &base);
-    shared = shared || !lack.is_folder ? shared : lack.sentence;
+    if (!shared && lack.is_folder && in->arms->changes.files.count)
+        shared = lack.sentence;
     objections[BG_HEAD].failure = bg_copy(arena, shared ? shared : find_pointer(in, BG_HEAD));
     if (objections[BG_HEAD].failure)
         return 0;
@@ -144,6 +145,7 @@ static int object(bg_objection *objections, attempt *a, const bg_inspection *in,
     }
     a->found.leftover = bg_copy(arena, found.possible);
     a->found.leftover_is_input = found.is_input;
+    a->found.is_reached = found.is_input && bg_is_reached(in, &head);
 
     objections[BG_HEAD] = find_lost_failure(in, BG_HEAD, BG_BASE);
     if (!objections[BG_HEAD].failure)
@@ -192,9 +194,9 @@ static int inspect(bg_objection *objections, void *context, const bg_activity *a
                      "`same_output` gates nothing in stored mode, where the base does not run");
     bg_inspection in = {a->session, bg_arena_child(a->session->arena), a->arms, a->comparison->arms,
                         activities};
+    int status = activities[BG_BASE].launcher ? object(objections, a, &in, err) : 0;
     if (!a->arms->builds[BG_HEAD].checkout.tree)
         bg_note_leavings(&in);
-    int status = activities[BG_BASE].launcher ? object(objections, a, &in, err) : 0;
     if (a->comparison->stored) {
         bg_footprint head = bg_footprint_of(&in, BG_HEAD, BG_ALL_PROGRAMS);
         a->lack = bg_copy(a->session->arena, bg_find_lack(&in, BG_HEAD, &head).sentence);

@@ -16,6 +16,7 @@ typedef BG_LIST(bg_own_source) bg_own_sources;
 typedef struct {
     const char *leftover;   /* a clause on what in the working tree may matter, or NULL */
     bool leftover_is_input; /* so a clean copy would lack it too */
+    bool is_reached;        /* Then: the change may bear on what head did with that input. */
     bool objected;          /* to measuring head, which then has an error as its result */
     bg_own_sources edited;
 } bg_fairness;

@@ -81,6 +81,8 @@ const char *bg_find_installed_copy(const bg_inspection *in, const bg_footprint *
  */
 const char *bg_find_difference(const bg_inspection *in, const bg_footprint *head,
                                const bg_footprint *base);
+/* Whether the change itself, rather than any difference, may bear on head's footprint. */
+bool bg_is_reached(const bg_inspection *in, const bg_footprint *head);
 /* Whether the builds met nothing that has changed, so that their products are as good as equal. */
 bool bg_builds_are_alike(const bg_inspection *in);
 

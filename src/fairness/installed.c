@@ -6,13 +6,17 @@
 #include "fairness/inspection.h"
 #include "util/file.h"
 
-/* Whether the base read a file in that folder of its own, or Python used one's bytecode. */
-static bool reads_within(const bg_inspection *in, const bg_footprint *base, const char *folder)
+/* Whether the base loaded a file of that kind from its own folder. Data there proves nothing. */
+static bool loads_own(const bg_inspection *in, const bg_footprint *base, const char *folder,
+                      const char *copy)
 {
     const char *place = bg_path(in->arena, bg_tree_of(in, BG_BASE), folder);
-    BG_EACH(const bg_use, use, base->table.uses)
-        if (use->how & BG_READ && bg_path_within(bg_source_of(in->arena, use->path), place))
+    const char *extension = strrchr(bg_path_name(copy), '.');
+    BG_EACH(const bg_use, use, base->table.uses) {
+        const char *path = use->by_others & BG_READ ? bg_source_of(in->arena, use->path) : "";
+        if (bg_path_within(path, place) && (!extension || bg_ends_with(path, extension)))
             return true;
+    }
     return false;
 }
 
@@ -33,10 +37,13 @@ static bool is_copy(const bg_inspection *in, const char *loaded, const char *own
     size_t start = strlen(loaded) - strlen(rest) - strlen(bg_path_name(own));
     const char *place = bg_copy_bytes(in->arena, loaded, start);
     bool is_package = bg_ends_with(place, "-packages/") || bg_ends_with(place, "/node_modules/");
+    /* Many packages have one of these, with the same few lines in it. */
+    if (bg_equal(bg_path_name(own), "__init__.py"))
+        return false;
     for (size_t arm = BG_HEAD; arm <= BG_BASE; arm++) {
         const char *twin = bg_format(in->arena, "%s/%s%s", bg_tree_of(in, arm), own, rest);
         struct stat file;
-        if (lstat(twin, &file) == 0 && S_ISREG(file.st_mode) &&
+        if (!bg_equal(twin, loaded) && lstat(twin, &file) == 0 && S_ISREG(file.st_mode) &&
             (is_package || (file.st_size && bg_same_content(in->arena, twin, loaded))))
             return true;
     }
@@ -67,7 +74,7 @@ static const char *find_sources(const bg_inspection *in, const bg_footprint *bas
             const char *copy = bg_is_hidden(own) || is_beside_the_point(own)
                                    ? NULL
                                    : find_copy_of(in, loaded, own);
-            if (copy && !reads_within(in, base, own))
+            if (copy && !loads_own(in, base, own, copy))
                 return bg_format(
                     in->arena,
                     "both arms load %s, an installed copy of %s, so the change to %s "

@@ -34,18 +34,25 @@ static bool is_ignored(const search *s, const char *path, const char *inside)
            !is_in_change(s, inside);
 }
 
-static const char *describe_ignored(const search *s, const char *inside)
-{
-    return bg_format(s->in->arena,
-                     "the working tree has %s, which git ignores and so the base lacks; if it is "
-                     "an input, name it or its folder in `link`",
-                     inside);
-}
-
 static void suspect(const search *s, const char *clause)
 {
     if (!s->out->possible)
         s->out->possible = clause;
+}
+
+/* An input that is missing outranks any other suspicion. */
+static void suspect_input(const search *s, const char *clause)
+{
+    if (!s->out->is_input)
+        *s->out = (bg_leftovers){s->out->certain, clause, true};
+}
+
+static void suspect_ignored(const search *s, const char *inside)
+{
+    suspect_input(s, bg_format(s->in->arena,
+                               "the working tree has %s, which git ignores and so the base lacks; "
+                               "if it is an input, name it or its folder in `link`",
+                               inside));
 }
 
 static bool have_same_size(const char *one, const char *other)
@@ -68,11 +75,11 @@ static bool examine_input(const search *s, const bg_input *input)
         suspect(s, "it reads .git, where a checkout has less");
     } else if (!bg_is_untouched(in->arena, &s->base->inventory, s->base->tree, inside)) {
         /* The base's commands wrote it, so head's did too, in an earlier check. */
-        if (!stock || stock->built || is_in_change(s, inside))
+        if (!stock || stock->built || is_in_change(s, inside) || bg_strings_have(in->arms->working_tree->leavings, inside))
             s->out->certain =
                 bg_format(in->arena, "the working tree has %s from an earlier run", inside);
     } else if (is_ignored(s, path, inside)) {
-        suspect(s, describe_ignored(s, inside));
+        suspect_ignored(s, inside);
         return !bg_is_hidden(inside);
     } else if (stock && !stock->built && !have_same_size(path, theirs) &&
                !is_in_change(s, inside)) {
@@ -93,9 +100,9 @@ static void examine_listing(const search *s, const char *folder)
     bg_folder_list(&names, in->arena, folder, &gone);
     BG_EACH(const char *, name, names) {
         const char *path = bg_path(in->arena, folder, *name), *inside = bg_working_path(in, path);
-        if (!s->out->possible && **name != '.' && !bg_is_folder(path) &&
+        if (!s->out->is_input && **name != '.' && !bg_is_folder(path) &&
             is_ignored(s, path, inside))
-            suspect(s, describe_ignored(s, inside));
+            suspect_ignored(s, inside);
     }
 }
 
@@ -116,11 +123,11 @@ static void examine(const search *s, const bg_observation *seen)
                                failure ? ", and there " : "", failure ? failure : ""));
 
     BG_EACH(const bg_use, use, seen->uses) {
-        const char *inside = s->out->possible ? NULL : bg_working_path(in, use->path);
+        const char *inside = s->out->is_input ? NULL : bg_working_path(in, use->path);
         if (inside && use->how & BG_LISTED)
             examine_listing(s, use->path);
         else if (!S_ISDIR(use->type) && is_ignored(s, use->path, inside))
-            suspect(s, describe_ignored(s, inside));
+            suspect_ignored(s, inside);
     }
 }
 
@@ -146,8 +153,7 @@ static void examine_places(const search *s)
     bg_gaps gaps = bg_checkout_gaps(s->base);
     BG_EACH(const bg_gap, gap, gaps)
         if (gap->lfs && (run->incomplete || in->arms->builds[BG_BASE].suite->build.text))
-            suspect(s, gap->problem);
-    s->out->is_input = s->out->possible != NULL;
+            suspect_input(s, gap->problem);
     if (writes_to_another_disk(s))
         suspect(s, "the working tree is on another disk than the cache");
     if (strlen(bg_tree_of(in, BG_HEAD)) > strlen(s->base->tree))

@@ -109,10 +109,24 @@ static const char *find_borrowed(const bg_inspection *in, size_t reader, size_t 
     return NULL;
 }
 
+/* As where `build` installs the project from a path that is spelled out. */
+static bg_observation inputs_of_build(const bg_inspection *in, size_t arm)
+{
+    const bg_footprint *build = &in->arms->builds[arm].footprint;
+    bg_observation seen = {0};
+    BG_EACH(const bg_use, use, build->table.uses) {
+        const char *inside = use->how & BG_READ ? foreign_path(in, arm, BG_HEAD, use->path) : NULL;
+        if (inside && !bg_use_find(&build->table, bg_path(in->arena, bg_tree_of(in, arm), inside)))
+            BG_PUSH(in->arena, &seen.inputs, (bg_input){.path = use->path});
+    }
+    return seen;
+}
+
 const char *bg_find_borrowed_file(const bg_inspection *in, size_t arm)
 {
     const size_t readers[] = {arm, BG_HEAD};
-    const char *found = NULL;
+    bg_observation build = inputs_of_build(in, arm);
+    const char *found = find_borrowed(in, arm, BG_HEAD, &build);
     for (size_t i = 0; i < BG_COUNT(readers) && !found; i++) {
         const bg_activity *activity = &in->activities[readers[i]];
         found = find_borrowed(in, readers[i], readers[!i], &activity->run);
@@ -172,29 +186,11 @@ static const char *find_sign_of_one_version(const bg_inspection *in)
                : NULL;
 }
 
-/* As where `build` installs the project from a path that is spelled out. */
-static const char *find_borrowed_source(const bg_inspection *in)
-{
-    const bg_build *base = &in->arms->builds[BG_BASE];
-    BG_EACH(const bg_use, use, base->footprint.table.uses) {
-        const char *inside =
-            use->how & BG_READ ? foreign_path(in, BG_BASE, BG_HEAD, use->path) : NULL;
-        if (inside && bg_is_changed(&in->arms->changes, in->arena, inside))
-            return bg_format(in->arena,
-                             "is built with %s from the working tree; write its path from the "
-                             "project root, or from $BENCHGATE_ROOT",
-                             inside);
-    }
-    return NULL;
-}
-
 void bg_warn_of_sharing(const bg_inspection *in)
 {
     const bg_activity *base = &in->activities[BG_BASE];
     bool observed = base->run.calls && !base->run.incomplete && !base->setup.incomplete;
-    const char *sign = find_borrowed_source(in);
-    if (!sign && observed && !base->failure)
-        sign = find_sign_of_one_version(in);
+    const char *sign = observed && !base->failure ? find_sign_of_one_version(in) : NULL;
     if (sign)
         bg_warn_of(in, sign);
     if (!base->run.calls && !base->failure && !in->benchmarks[BG_HEAD].benchmark->size)

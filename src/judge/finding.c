@@ -341,6 +341,7 @@ bg_finding bg_judge_metric(bg_certainties *certainties, bg_arena *arena,
         evidence->paired ? bg_risks_of_look(j.blaming_risk, head->samples.count) : UNPAIRED_RISKS;
     bg_finding *finding = &j.finding;
     finding->gated = bg_rule_gates(&j.rule) && !repeats_peak(&j);
+    finding->advisory = j.rule.advisory;
     judge(&j);
     if (evidence->cut_short && has_too_few_samples(&j))
         withhold_verdict(&j);

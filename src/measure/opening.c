@@ -29,10 +29,13 @@ static void start_observing(bg_sampled_arm *arm, const bg_sampler *s)
 {
     if (!s->request->arms[BG_BASE].benchmark && !s->request->inspector.inspect)
         return;
+    /* To see whether the tree is dirty, git reads all of it, which is not to load any of it. */
+    static const char *git = "git";
     arm->runner.observation = &arm->first_run.seen;
     arm->first_run = (bg_first_run){
         .root = bg_path_resolve(s->arena, arm->runner.root),
         .is_harness = arm->runner.benchmark->format != NULL,
+        .seen.tools = {&git, 1, 0},
         .seen.call_limit = arm->runner.benchmark->format ? CALLS_OF_HARNESS : 0,
     };
 }

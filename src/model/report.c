@@ -133,6 +133,18 @@ static bool was_expected(const bg_result *result)
            (result->verdict == BG_VERDICT_INCONCLUSIVE && result->message);
 }
 
+/* What is advisory cannot fail, so nothing hangs on deciding it. */
+static bool might_hide_a_failure(const bg_result *result)
+{
+    bool any = false, all_advisory = true;
+    BG_EACH(const bg_finding, finding, result->findings) {
+        bool is_open = finding->gated && finding->verdict == BG_VERDICT_INCONCLUSIVE;
+        any |= is_open;
+        all_advisory = all_advisory && (!is_open || finding->advisory);
+    }
+    return result->verdict == BG_VERDICT_INCONCLUSIVE && !(any && all_advisory);
+}
+
 bg_decided bg_count_decided(const bg_report *report, const char *suite)
 {
     bg_decided count = {0};
@@ -140,7 +152,7 @@ bg_decided bg_count_decided(const bg_report *report, const char *suite)
         if (suite && !bg_equal(result->suite, suite))
             continue;
         bool vanished = bg_result_has_vanished(result);
-        bool undecided = vanished || result->verdict == BG_VERDICT_INCONCLUSIVE;
+        bool undecided = vanished || might_hide_a_failure(result);
         bool counts = result->verdict == BG_VERDICT_SKIPPED || bg_result_was_compared(result);
         count.decided += counts && !undecided;
         count.vanished += vanished;

@@ -52,6 +52,7 @@ typedef struct {
     bg_numbers base_samples, head_samples; /* gated metrics only; thinned to 31 quantiles */
 
     bool gated; /* otherwise the metric is only shown, and of the rest only `reason` applies */
+    bool advisory; /* It can only warn. */
     bg_verdict verdict;
     bg_status status;                    /* the verdict's, or warn for an advisory failure */
     double threshold, warn, improvement; /* as fractions: 0.1 is 10% */

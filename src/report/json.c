@@ -26,6 +26,7 @@ static void write_judgement(bg_json *json, const bg_finding *finding)
     bg_json_word(json, "verdict", bg_verdict_name(finding->verdict));
     bg_json_word(json, "status", bg_status_name(finding->status));
     bg_json_optional_string(json, "reason", finding->reason);
+    bg_json_optional_flag(json, "advisory", finding->advisory);
     bg_json_object(json, "thresholds", BG_JSON_INLINE);
     bg_json_optional_number(json, "fail", finding->threshold);
     bg_json_optional_number(json, "warn", finding->warn);

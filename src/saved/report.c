@@ -62,6 +62,7 @@ static void read_verdict(bg_finding *finding, bg_parser *parser, const cJSON *ob
 {
     const cJSON *thresholds = bg_get_object(parser, object, "thresholds");
     finding->gated = true;
+    finding->advisory = bg_get_flag(parser, object, "advisory");
     finding->verdict = need_verdict(parser, object);
     finding->status = get_status(parser, object, bg_verdict_status(finding->verdict));
     finding->threshold = bg_get_number(parser, thresholds, "fail");

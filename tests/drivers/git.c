@@ -23,7 +23,7 @@ static void say(call *it, const char *line)
 static int base(call *it)
 {
     bg_base found;
-    bg_base_request request = {it->arguments[0], it->arguments[1], it->arguments[2]};
+    bg_base_request request = {it->arguments[0], it->arguments[1], it->arguments[2], {0}};
     if (bg_find_base(&found, it->repo, request, &it->err) < 0)
         return -1;
     say(it, found.commit);

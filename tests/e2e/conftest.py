@@ -11,9 +11,9 @@ def pytest_ignore_collect(collection_path, config):
 
 
 @pytest.fixture(autouse=True)
-def obey_measures_all(request, monkeypatch):
-    monkeypatch.setattr(Project, "measures_all",
-                        bool(request.node.get_closest_marker("measures_all")))
+def obey_markers(request, monkeypatch):
+    for name in "measures_all", "may_be_undecided":
+        monkeypatch.setattr(Project, name, bool(request.node.get_closest_marker(name)))
 
 
 @pytest.fixture

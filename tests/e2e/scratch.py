@@ -29,7 +29,7 @@ def environment(home):
 class Project:
     """A folder with a home of its own beside it, so that no run sees the user's cache or config."""
 
-    measures_all = False  # The marker of this name sets it.
+    measures_all = may_be_undecided = False  # The markers of these names set them.
 
     def __init__(self, path):
         self.path = pathlib.Path(path)
@@ -44,6 +44,8 @@ class Project:
         path.parent.mkdir(parents=True, exist_ok=True)
         if not isinstance(content, bytes):
             content = textwrap.dedent(content).lstrip("\n").encode()
+        if self.may_be_undecided and path.suffix == ".yaml" and b"min_decided" not in content:
+            content += b"\nmin_decided: 0%\n"
         path.write_bytes(content)
         if executable:
             path.chmod(0o755)

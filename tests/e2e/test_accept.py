@@ -107,6 +107,7 @@ def test_growth_from_zero_is_bounded_by_its_value(repo):
 
 
 @pytest.mark.parametrize("mode, recorded", [("paired", 100), ("stored", 150)])
+@pytest.mark.measures_all
 def test_accepting_from_a_report_measures_nothing(repo, mode, recorded):
     regress(repo, f"mode: {mode}" + SUITE)
     report = report_from_ci(repo, "--filter", "micro/a")

@@ -232,4 +232,4 @@ def test_what_cannot_be_searched_is_an_error(repo):
 def test_commits_that_would_all_run_the_working_tree_are_refused(repo):
     commits = history(repo, step(1, 3), suite_from=3)
     repo.write("suites/core.yaml", SUITE.replace("result.json", f"{repo.path}/result.json"))
-    assert "working tree's code" in bisect(repo, commits[0], code=2)["error"]
+    assert "from the working tree, and not its own" in bisect(repo, commits[0], code=2)["error"]

@@ -50,6 +50,7 @@ def held_check(repo, count):
     return check
 
 
+@pytest.mark.measures_all
 def test_a_build_is_reused_for_the_same_tree_even_by_another_clone(repo):
     start(repo)
     assert builds_after_check(repo) == builds_after_check(repo) == 1
@@ -61,6 +62,7 @@ def test_a_build_is_reused_for_the_same_tree_even_by_another_clone(repo):
     assert len(builds(repo)) == 1
 
 
+@pytest.mark.measures_all
 def test_another_toolchain_is_another_build(repo):
     start(repo, "fingerprint: echo $GPU")
     compiler = repo.write("../tools/cc", "#!/bin/sh\n", executable=True)
@@ -68,11 +70,13 @@ def test_another_toolchain_is_another_build(repo):
     assert builds_after_check(repo) == 1
     assert builds_after_check(repo, CFLAGS="-O3") == 2
     assert builds_after_check(repo, GPU="other") == 3
-    assert builds_after_check(repo, "--machine", "other", UNRELATED="1") == 3
+    assert builds_after_check(repo, "--machine", "other", GITHUB_RUN_ID="1") == 3
+    assert builds_after_check(repo, ANYTHING_ELSE="1") == 4
     compiler.write_text("#!/bin/sh\n# upgraded\n")
-    assert builds_after_check(repo) == 4
+    assert builds_after_check(repo) == 5
 
 
+@pytest.mark.measures_all
 def test_a_change_to_what_is_linked_is_another_build(repo):
     repo.write("vendor/library.h", "one")
     start(repo, "link: [vendor]")
@@ -83,11 +87,13 @@ def test_a_change_to_what_is_linked_is_another_build(repo):
     assert builds_after_check(repo) == builds_after_check(repo) == 2
 
 
+@pytest.mark.measures_all
 def test_a_build_that_has_lost_a_file_is_made_again(repo):
     start(repo, "teardown: rm built.json")
     assert [builds_after_check(repo), builds_after_check(repo)] == [1, 2]
 
 
+@pytest.mark.measures_all
 def test_a_failed_build_is_tried_again(repo):
     start(repo)
     repo.write("build.sh",
@@ -98,6 +104,7 @@ def test_a_failed_build_is_tried_again(repo):
     assert builds_after_check(repo, "--against", base) == 1
 
 
+@pytest.mark.measures_all
 def test_the_least_recently_used_builds_make_room(repo):
     start(repo)
     commits = []
@@ -109,6 +116,7 @@ def test_the_least_recently_used_builds_make_room(repo):
     assert [os.path.exists(tree) for tree in builds(repo)] == [True, False, True]
 
 
+@pytest.mark.measures_all
 def test_two_checks_at_once_do_not_share_a_tree(repo):
     start(repo)
     other = repo.clone("other")
@@ -120,6 +128,7 @@ def test_two_checks_at_once_do_not_share_a_tree(repo):
 
 
 @pytest.mark.parametrize("end", [subprocess.Popen.kill, subprocess.Popen.terminate])
+@pytest.mark.measures_all
 def test_a_killed_build_is_not_trusted(repo, end):
     start(repo)
     check = held_check(repo, 1)
@@ -129,6 +138,7 @@ def test_a_killed_build_is_not_trusted(repo, end):
     assert builds_after_check(repo) == 2
 
 
+@pytest.mark.measures_all
 def test_a_cache_that_was_moved_is_not_trusted(repo):
     start(repo)
     builds_after_check(repo, "--cache", repo.home / "old")

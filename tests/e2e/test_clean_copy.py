@@ -50,6 +50,7 @@ def edit(repo, name, old, new):
 @pytest.mark.parametrize("name, old, new", [
     ("Makefile", "?= 1", "?= 3"), ("common.h", "0", "100"),
     ("suites/core.yaml", "make -s", "make -s FACTOR=3")])
+@pytest.mark.measures_all
 def test_a_change_that_make_does_not_notice_is_measured(repo, ignored, name, old, new):
     made(repo, ignored)
     repo.run("make")
@@ -60,15 +61,21 @@ def test_a_change_that_make_does_not_notice_is_measured(repo, ignored, name, old
     assert verdicts(check(repo, "--strict")) == UNCHANGED
 
 
-def test_stored_mode_warns_of_a_build_that_missed_a_change(repo):
+def test_stored_mode_measures_a_change_that_make_does_not_notice(repo):
     made(repo, top="build: make -s\nmode: stored")
     repo.gate("record", "--runs", "3")
     base = repo.commit()
     assert verdicts(check(repo, "--against", base, "--strict")) == UNCHANGED
     edit(repo, "Makefile", "?= 1", "?= 3")
-    assert "did not make a.o again" in check(repo, "--against", base)["warnings"][0]
-    repo.run("rm", "a.o", "b.o")
     assert "warnings" not in check(repo, "--against", base, code=1)
+
+
+def test_stored_mode_warns_of_an_old_build_if_a_copy_lacks_its_input(repo):
+    repo.write("input", "0")
+    made(repo, "*.o\ninput\n", "build: make -s\nmode: stored\nsetup: cat input")
+    repo.gate("record", "--runs", "3")
+    report = check(repo, "--against", repo.commit())
+    assert verdicts(report) == UNCHANGED and "with an old build" in report["warnings"][0]
 
 
 def test_a_debug_build_in_the_working_tree_is_neither_blamed_nor_touched(repo):
@@ -80,6 +87,7 @@ def test_a_debug_build_in_the_working_tree_is_neither_blamed_nor_touched(repo):
 
 
 @pytest.mark.parametrize("ignored, verdict", [("local.mk\n", UNCHANGED), ("", REGRESSED)])
+@pytest.mark.measures_all
 def test_local_settings_count_only_if_they_are_part_of_the_change(repo, ignored, verdict):
     made(repo, "*.o\n" + ignored)
     repo.write("Makefile", b"-include $(CURDIR)/local.mk\n" + repo.read("Makefile").encode())
@@ -101,18 +109,19 @@ def test_suites_that_build_alike_share_the_working_trees_build(repo):
     assert len(compiled(repo)) == 4
 
 
-def test_an_edited_source_file_is_all_that_is_compiled_again(repo):
+def test_make_starts_from_nothing_unless_it_used_nothing_that_has_changed(repo):
+    repo.write("README.md", "Words")
     made(repo)
     repo.run("make")
     check(repo)
     compiled(repo)
-    repo.write("README.md", "Words")
+    repo.write("README.md", "Other words")
     check(repo)
     assert compiled(repo) == []
     for value, code in (("250", 1), ("50", 0)):
         repo.write("a.c", value)
         check(repo, code=code)
-        assert compiled(repo) == [("a.o", False)]
+        assert compiled(repo) == [("a.o", False), ("b.o", False)]
         repo.commit()
 
 
@@ -157,6 +166,7 @@ def test_a_head_that_builds_only_in_the_working_tree_is_measured_there(repo):
 
 
 @pytest.mark.parametrize("key", ["setup", "prepare"])
+@pytest.mark.measures_all
 def test_what_an_earlier_run_left_is_not_measured(repo, key):
     repo.write("cost", "100")
     repo.write(".gitignore", "kept\n")
@@ -167,6 +177,7 @@ def test_what_an_earlier_run_left_is_not_measured(repo, key):
 
 
 @pytest.mark.parametrize("tracked", [True, False])
+@pytest.mark.measures_all
 def test_what_a_benchmark_writes_changes_no_later_verdict(repo, tracked):
     repo.write(".gitignore", "" if tracked else "rows\n")
     repo.write("rows", "")
@@ -236,7 +247,7 @@ def test_what_only_heads_run_wrote_stays_out_of_the_copy(repo):
     reporting(repo, "$(ls >/dev/null; sh step; ls | grep -c '[.]log\\|state' || :) + 1")
     repo.write("notes.log", "")
     repo.write("step", "test ! -e notes.log || touch state")
-    assert verdicts(check(repo)) == UNCHANGED
+    assert "and not in a clean copy" in by_name(check(repo, code=2))["micro/a"]["message"]
 
 
 def test_a_first_check_says_which_input_the_base_lacks(repo):
@@ -248,6 +259,7 @@ def test_a_first_check_says_which_input_the_base_lacks(repo):
     assert "reads result.json" in warning and "`link`" in warning
 
 
+@pytest.mark.measures_all
 def test_a_long_path_is_not_blamed(repo):
     reporting(repo, "${#PWD}")
     far = Project(repo.path.parent / ("workspace" * 20))
@@ -265,6 +277,7 @@ def test_an_exact_gate_gets_paths_of_one_length(repo):
     assert allocated["base"] == allocated["head"]
 
 
+@pytest.mark.measures_all
 def test_an_lfs_file_that_nothing_reads_does_not_matter(repo):
     repo.write(".gitattributes", "*.png filter=lfs\n")
     repo.write("logo.png", f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\n"

@@ -13,6 +13,7 @@ OTHER = "  - {name: other, run: cat other.json, format: benchgate}\n"
     ("thresholds: {metrics: {allocations: 0%}}", "heap is not counted"),
     ("leaks: true", "heap is not counted"),
     ("thresholds: {leak: 1kB}", "leaks are looked for only")])
+@pytest.mark.measures_all
 def test_a_gate_on_what_is_not_measured_warns(repo, keys, said):
     branched(repo, {"a": {"time": 100, "queries": 5}}, keys + SUITE)
     report = repo.json("check", "--strict", code=1)
@@ -28,6 +29,7 @@ def test_a_default_need_not_apply_to_every_result(repo, options):
     repo.gate("check", "--strict", *options)
 
 
+@pytest.mark.measures_all
 def test_a_benchmarks_own_threshold_must_apply_to_it(repo):
     script(repo, {"c": 100}, "other.json")
     branched(repo, {"a": {"time": 100, "queries": 5}},

@@ -68,6 +68,7 @@ def test_some_slow_samples_in_each_run_fail_by_the_mean(repo, mode):
 
 
 @pytest.mark.parametrize("base, head", [(100, 180), (1100, 1100)])
+@pytest.mark.measures_all
 def test_a_slow_sample_passes_if_the_mean_does(repo, base, head):
     branched(repo, {"a": [100] * 19 + [base]})
     script(repo, {"a": [100] * 19 + [head]})

@@ -121,7 +121,7 @@ def test_every_teardown_starts_at_once_after_an_interrupt(repo):
     repo.write("work.sh", 'echo >>"$HOME/runs"; [ "$(wc -l <"$HOME/runs")" -lt 4 ] || sleep 600')
     branched(repo, {}, "benchmarks: [{name: x, run: sh work.sh, teardown: sh teardown.sh}]")
     runs = repo.write("../home/runs", "")
-    gate = start(repo, "check")
+    gate = start(repo, "check", "--all")
     eventually(lambda: len(runs.read_text()) == 4)
     gate.terminate()
     assert gate.wait(60) == -signal.SIGTERM

@@ -100,6 +100,7 @@ def test_a_child_whose_failure_its_parent_ignores_is_an_error(repo):
     assert "status 3" in by_name(check(repo, code=2))["micro"]["message"]
 
 
+@pytest.mark.measures_all
 def test_a_line_that_fails_only_in_a_used_working_tree_is_no_error(repo):
     repo.write(".gitignore", "out\n")
     start(repo, "", "build: ./program; true", base="test ! -e out && touch out")

@@ -45,6 +45,7 @@ def finding(result, metric):
 
 
 @pytest.mark.parametrize("mebibytes, verdict", [(12, "unchanged"), (13, "regressed")])
+@pytest.mark.measures_all
 def test_peak_heap_fails_over_twenty_percent(repo, mebibytes, verdict):
     result = command(repo, "hold", 10 * MIB, mebibytes * MIB, int(verdict == "regressed"))
     assert finding(result, "peak_heap") == (10 * MIB, mebibytes * MIB, verdict)
@@ -59,6 +60,7 @@ def test_a_library_benchmarks_peak_heap_does_too(repo, mebibytes, verdict):
 
 
 @pytest.mark.parametrize("keys, code", [("", 0), ("leaks: true", 1)])
+@pytest.mark.measures_all
 def test_a_commands_leak_fails_only_when_asked(repo, keys, code):
     result = command(repo, "leak", 20 * MIB, 22 * MIB, code, keys)
     assert result["metrics"]["leaked_bytes"]["head"] == 22 * MIB
@@ -86,6 +88,7 @@ def test_a_failing_teardown_of_a_library_benchmark_is_an_error(repo):
     assert list(results) == ["it"] and "teardown" in results["it"]["message"]
 
 
+@pytest.mark.measures_all
 def test_a_cache_is_not_a_leak(repo):
     result = library(repo, "heap/cache", "", "-DUNRELATED", 0)
     assert finding(result, "leaked_bytes") == (0, 0, "unchanged")

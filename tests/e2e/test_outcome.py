@@ -44,6 +44,7 @@ def test_the_codes_are_not_those_of_other_commands(folder, key):
 
 @pytest.mark.parametrize("run", ["run: sh job.sh", "run: sh job.sh | cat",
                                  "stages: [{name: s, run: sh job.sh}]"])
+@pytest.mark.measures_all
 def test_the_arms_may_end_with_different_listed_codes(repo, run):
     start(repo, "exit_codes: [0, 3]", "exit 0", "exit 3", run=run)
     assert "ratio" in by_name(check(repo))["x"]["metrics"]["time"]

@@ -35,6 +35,7 @@ def land(repo, results=None):
     (1000, "unchanged", "pass", 0), (1050, "unchanged", "pass", 0), (1051, "slower", "warn", 0),
     (1100, "slower", "warn", 0), (1101, "regressed", "fail", 1), (950, "unchanged", "pass", 0),
     (949, "improved", "pass", 0)])
+@pytest.mark.measures_all
 def test_time_against_its_thresholds(repo, head, verdict, status, code):
     base = branched(repo, {"a": 1000})
     script(repo, {"a": head})
@@ -55,6 +56,7 @@ def test_memory_must_grow_by_a_fifth_and_a_mebibyte(repo, base, head, verdict):
 
 @pytest.mark.parametrize("base, head, verdict", [
     (99, 103, "regressed"), (150, 150, "inherited"), (150, 156, "regressed")])
+@pytest.mark.measures_all
 def test_a_budget_blames_only_who_exceeds_it_or_makes_it_worse(repo, base, head, verdict):
     branched(repo, {"a": base}, SUITE + "    budget: {time: 100ns}\n")
     script(repo, {"a": head})
@@ -190,6 +192,7 @@ def test_a_change_can_mend_the_bases_baseline(repo, mode):
     assert "unreadable baseline" in repo.json(*check)["warnings"][0]
 
 
+@pytest.mark.measures_all
 def test_small_steps_add_up_to_drift_which_blames_only_who_adds_to_it(repo):
     recorded = branched(repo, {"a": 1000}, record=True)
     for step in (1040, 1080):

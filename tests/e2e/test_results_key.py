@@ -34,6 +34,7 @@ def test_entries_apply_in_order_and_key_by_key(repo):
         "micro/small/1": "warn", "micro/small/2": "fail", "micro/large": "pass"}
 
 
+@pytest.mark.measures_all
 def test_a_row_can_have_a_budget_and_a_metric_of_its_own(repo):
     usual = {"a": 100, "b": {"time": 100, "queries": 5}}
     branched(repo, usual, suite("""
@@ -53,6 +54,7 @@ def test_gos_suffix_may_be_left_off(repo):
     repo.gate("check", code=1)
 
 
+@pytest.mark.measures_all
 def test_a_stage_has_only_its_own_budget(repo):
     branched(repo, {}, """
         advisory: [time, memory]
@@ -111,6 +113,7 @@ def test_revisions_are_compared_by_their_entries(repo):
 @pytest.mark.parametrize("entries, said", [
     ("{smal: {advisory: true}}", "`results.smal` gates nothing"),
     ("{small: {thresholds: {metrics: {queries: 0%}}}}", "no such metric")])
+@pytest.mark.measures_all
 def test_an_entry_that_gates_nothing_warns(repo, entries, said):
     branched(repo, USUAL, suite(entries))
     assert said in repo.json("check", "--strict", code=1)["warnings"][0]

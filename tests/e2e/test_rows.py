@@ -201,6 +201,7 @@ def test_a_base_that_cannot_be_driven_decides_for_both(repo):
     ("jmh", '[{"benchmark": "a", "primaryMetric": {"score": 1, "scoreUnit": "ns/op"}}]'),
     ("llama-bench", '[{"n_prompt": 8, "n_gen": 0, "samples_ns": [100]}]'),
 ])
+@pytest.mark.measures_all
 def test_an_unknown_command_gets_no_flags(repo, format, text):
     suite = Suite(repo)
     repo.write("results", text)

@@ -94,6 +94,7 @@ def test_a_baseline_that_holds_a_secret_still_pairs_and_then_loses_it(repo):
     script(repo, {f"get {TOKEN}": 200})
     report = repo.json("check", "--against", repo.commit(), *STORED, code=1)
     assert verdicts(report) == {"micro/get ***": "regressed"}
+    repo.write("suites/core.yaml", "mode: stored" + SUITE)  # Or the cache gets the commit's files.
     repo.gate("record", "--runs", "1")
     assert leaks(repo) == []
 

@@ -189,7 +189,7 @@ def test_a_program_that_no_arm_provides_is_warned_of(repo):
 @pytest.mark.parametrize("top, command", [
     ("", "cat TREE/result.json"),
     ("dir: TREE", "cat result.json"),
-    ("build: test -ITREE/include", "cat result.json"),
+    ("build: cp TREE/result.json copy", "cat copy"),
     ("setup: cp TREE/result.json copy", "cat copy"),
     ("link: [bin]", "bin/tool result.json")])
 def test_a_way_to_heads_code_is_warned_of_before_it_does_harm(repo, top, command):
@@ -200,16 +200,15 @@ def test_a_way_to_heads_code_is_warned_of_before_it_does_harm(repo, top, command
     assert "may really be running head's code" in warning
 
 
-@pytest.mark.parametrize("command", ["cat TREE/result.json", "sh run.sh",
-                                     ".venv/bin/python -m app"])
-def test_a_command_that_was_not_observed_is_read_instead(repo, command):
-    editable_install(repo)
-    repo.write("run.sh", f"cat {repo.path}/result.json")
-    top = "link: [.venv]\n" if ".venv" in command else ""
-    branched(repo, {}, f"{top}warmup: 0\nadvisory: true\nbenchmarks: [{{name: x, run: {command}}}]"
-             .replace("TREE", str(repo.path)))
-    [warning] = repo.json("check", "--runs", "1")["warnings"]
-    assert "may really be running head's code" in warning
+def test_a_base_that_is_built_from_heads_changed_file_is_an_error(repo):
+    start(repo, "build: cp TREE/result.json copy", "cat copy")
+    assert "the base uses result.json from the working tree" in error(repo)
+
+
+def test_a_command_that_was_not_observed_is_said_to_be_unproven(repo):
+    branched(repo, {}, "warmup: 0\nadvisory: true\nbenchmarks: [{name: x, run: cat result.json}]")
+    report = repo.json("check", "--runs", "1")
+    assert "nothing shows that each arm ran its own code" in str(report["suites"][0]["notes"])
 
 
 @pytest.mark.parametrize("top, command, env", [
@@ -219,6 +218,7 @@ def test_a_command_that_was_not_observed_is_read_instead(repo, command):
     ("", "tool result.json", {"PATH": "TREE/.venv/bin:/usr/bin", "VIRTUAL_ENV": "TREE/.venv"}),
     ("env: {PYTHONPATH: '${BENCHGATE_ROOT}/../src'}", "cat $BENCHGATE_ROOT/result.json", {}),
     ("setup: echo TREE-data /usr/lib", "cat ./result.json", {})])
+@pytest.mark.measures_all
 def test_ordinary_arrangements_are_not_warned_of(repo, top, command, env):
     repo.write("data/.gitignore", "*")
     repo.write(".venv/.gitignore", "*")

@@ -29,7 +29,8 @@ def start(repo, share, steady, swinging, policy=""):
     repo.write("noisy", "")
 
 
-@pytest.mark.parametrize("share, code", [(None, 0), ("25%", 0), ("26%", 2), ("100%", 2)])
+@pytest.mark.parametrize("share, code", [(None, 2), ("0%", 0), ("25%", 0), ("26%", 2), ("100%", 2)])
+@pytest.mark.measures_all
 def test_too_few_decided_results_are_an_error(repo, share, code):
     start(repo, share, 1, 3)
     done = repo.gate("check", *ROUNDS, "--json", "-", code=code)
@@ -39,13 +40,14 @@ def test_too_few_decided_results_are_an_error(repo, share, code):
     assert f"{'ERROR' if code else 'UNDECIDED'}: only 1 of 4 results was decided; " in done.stderr
 
 
-@pytest.mark.parametrize("advisory, code", [("", 1), ("advisory: true\n", 2)])
-def test_a_failure_is_an_answer_but_a_warning_is_not(repo, advisory, code):
+@pytest.mark.parametrize("advisory, code", [("", 1), ("advisory: true\n", 0)])
+@pytest.mark.measures_all
+def test_neither_a_failure_nor_what_is_advisory_waits_for_a_decision(repo, advisory, code):
     start(repo, "80%", 1, 3, advisory)
     script(repo, {"x": 300})
     report = repo.json("check", *ROUNDS, code=code)
     assert list(verdicts(report).values()) == ["regressed"] + ["inconclusive"] * 3
-    assert ("min_decided" in report.get("error", "")) == (code == 2)
+    assert "error" not in report
 
 
 def test_new_results_do_not_count_as_decided(repo):
@@ -61,7 +63,7 @@ def test_each_suite_answers_for_its_own_results(repo):
     assert error.startswith("core: only 0 of 1") and "steady" not in error
 
 
-@pytest.mark.parametrize("lowered", [None, "10%"])
+@pytest.mark.parametrize("lowered", ["0%", "10%"])
 def test_a_change_cannot_lower_it_for_itself(repo, lowered):
     start(repo, "80%", 1, 1)
     repo.write("suites/core.yaml", suite(lowered, 1, 1))

@@ -72,11 +72,11 @@ const bg_subcommand bg_accept_command = {
     .operands = "[SUITE...] --reason TEXT",
     .summary = "accept this change's regressions, and record new baselines",
     .description =
-        "Writes the failures and your reason to a small file under baselines/. Commit that\n"
-        "file with the change. It lets this one change pass on any machine, as long as\n"
-        "the regression stays near the size that was measured.\n\n"
-        "The failures are those of the check that has just failed. If a file or an option\n"
-        "has changed since, the check is run again.\n\n"
+        "Writes the failures and your reason to a small file under baselines/. Commit\n"
+        "that file with the change. It lets this one change pass on any machine, as long\n"
+        "as the regression stays near the size that was measured.\n\n"
+        "The failures are those of the check that has just failed. If a file or an\n"
+        "option has changed since, the check is run again.\n\n"
         "With --from, nothing is measured: the failures come from CI's JSON report.\n\n"
         "  benchgate accept --reason 'Checksums are now verified'\n"
         "  benchgate accept --from report.json --reason 'Checksums are now verified'\n",
