@@ -65,14 +65,14 @@ def test_a_build_is_reused_for_the_same_tree_even_by_another_clone(repo):
 @pytest.mark.measures_all
 def test_another_toolchain_is_another_build(repo):
     start(repo, "fingerprint: echo $GPU")
-    compiler = repo.write("../tools/cc", "#!/bin/sh\n", executable=True)
+    compiler = repo.write("../tools/cp", '#!/bin/sh\ncat "$1" >"$2"\n', executable=True)
     repo.env["PATH"] = f"{compiler.parent}:{repo.env['PATH']}"
     assert builds_after_check(repo) == 1
     assert builds_after_check(repo, CFLAGS="-O3") == 2
     assert builds_after_check(repo, GPU="other") == 3
     assert builds_after_check(repo, "--machine", "other", GITHUB_RUN_ID="1") == 3
     assert builds_after_check(repo, ANYTHING_ELSE="1") == 4
-    compiler.write_text("#!/bin/sh\n# upgraded\n")
+    compiler.write_text(compiler.read_text() + "# upgraded\n")
     assert builds_after_check(repo) == 5
 
 

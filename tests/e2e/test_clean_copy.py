@@ -191,6 +191,7 @@ def test_what_a_benchmark_writes_changes_no_later_verdict(repo, tracked):
     ("build: make -s", "FACTOR"), ("build: make -s FACTOR=$LEVEL", "LEVEL"),
     ("build: sh scripts/build.sh", "LEVEL"),
     ("build: make -s\nenv: {FACTOR: '${LEVEL}'}", "LEVEL")])
+@pytest.mark.measures_all
 def test_a_variable_that_the_build_reads_makes_another_build(repo, top, variable):
     repo.write("scripts/build.sh", "make -s FACTOR=$LEVEL")
     made(repo, top=top)
@@ -211,6 +212,7 @@ def test_the_base_gets_its_own_files_through_their_filter(repo):
     assert "no key" in check(repo, code=2)["error"]
 
 
+@pytest.mark.measures_all
 def test_line_endings_that_only_the_working_tree_has_are_not_blamed(repo):
     repo.git("config", "core.autocrlf", "true")
     repo.write("text", b"\r\n" * 9)
@@ -220,6 +222,7 @@ def test_line_endings_that_only_the_working_tree_has_are_not_blamed(repo):
 
 @pytest.mark.parametrize("time", ["$(ls data | wc -l)", "$(cat data/* | wc -l)",
                                   "$(test -e data/big.csv; echo $((2 - $?)))"])
+@pytest.mark.measures_all
 def test_ignored_inputs_are_not_blamed_and_link_is_advised(repo, time):
     repo.write(".gitignore", "*.csv\n")
     repo.write("data/small", "\n\n")
@@ -267,6 +270,7 @@ def test_a_long_path_is_not_blamed(repo):
     assert verdicts(check(far, "--strict")) == UNCHANGED
 
 
+@pytest.mark.measures_all
 def test_an_exact_gate_gets_paths_of_one_length(repo):
     repo.write("Makefile", "all:\n\t@:\n")
     branched(repo, {}, """

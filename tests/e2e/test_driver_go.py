@@ -17,11 +17,12 @@ def module(repo, run="./go test -bench . ./...", folder="."):
 
 
 @pytest.mark.slow
+@pytest.mark.measures_all
 def test_go_test_is_not_asked_in_each_round_and_keeps_its_names(repo):
     suite = module(repo)
     written = list(by_name(repo.json("run", "--runs", "1")))
     suite.check()
-    assert len(suite.calls("go")) == 2
+    assert len([call for call in suite.calls("go") if call.startswith(" test")]) == 2
     suite.script("b/test", {"BenchmarkBoth": 2e6})
     report = suite.check(code=1)
     assert list(verdicts(report)) == written

@@ -20,6 +20,7 @@ def workspace(suite, **programs):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("keys", [{}, {"output": "target/criterion"}], ids=["text", "folder"])
+@pytest.mark.measures_all
 def test_cargo_is_not_asked_in_each_round_and_a_slowdown_is_confirmed(suite, keys):
     workspace(suite, lib=("libtest", [["unit", 5]]), one=("criterion", [["sum (a+b)", 100]]),
               two=("criterion", [["sort/8", 200]]))
@@ -70,6 +71,7 @@ def test_memory_fails_the_row_whose_long_title_has_a_line_of_its_own(suite, keys
 
 @pytest.mark.slow
 @pytest.mark.parametrize("keys", [{}, {"output": "target/criterion"}], ids=["text", "folder"])
+@pytest.mark.measures_all
 def test_long_and_repeated_criterion_names(suite, keys):
     long = "x" * 100
     workspace(suite, one=("criterion", [[long + "a", 100], [long + "b", 200], ["n", 300]]),
@@ -90,6 +92,7 @@ def test_old_criterion_gets_whole_seconds(suite):
 
 
 @pytest.mark.slow
+@pytest.mark.measures_all
 def test_criterion_may_print_as_libtest_does(suite):
     workspace(suite, one=("criterion", [["a", 100], ["b", 100]]))
     suite.branch("./cargo bench -- --output-format bencher", "libtest")
@@ -143,6 +146,7 @@ def test_rows_of_one_name_are_paired_by_their_target(suite):
             for each in suite.check(code=1)["results"]] == [("regressed", 100), ("missing", None)]
 
 
+@pytest.mark.may_be_undecided
 def test_rows_of_one_name_in_one_program_are_not_guessed_at(suite):
     suite.program("micro", "criterion", {"rows": [["a", 100], ["a", 900], ["b", 100]]})
     suite.branch("./micro --bench", "criterion")

@@ -35,6 +35,7 @@ def test_catch2_takes_one_sample_to_list_its_rows_and_then_its_own_number(suite,
 
 
 @pytest.mark.slow
+@pytest.mark.may_be_undecided
 def test_a_catch2_loop_of_another_length_is_not_guessed_at(suite):
     suite.program("tests", "catch2", {"t": [["x", 100], ["x", 900], ["y", 100]]})
     suite.branch(CATCH2, "catch2")

@@ -85,6 +85,7 @@ def test_a_shell_that_does_the_work_is_counted(built):
 @pytest.mark.parametrize("program, cause", [
     ("static", "statically linked"), ("asan", "sanitizer"), ("own", "another allocator")])
 @pytest.mark.parametrize("way", ["", "./cases posix_spawn", "./cases execvp", "shell"])
+@pytest.mark.measures_all
 def test_what_cannot_be_counted_still_runs_and_says_why(built, program, cause, way):
     command = [*way.split(), f"./{program}", "hold", "50"]
     if way == "shell":

@@ -61,6 +61,7 @@ def test_a_file_compares_equal_to_its_own_import(folder, name):
 
 
 @pytest.mark.parametrize("mode", ["paired", "stored"])
+@pytest.mark.may_be_undecided
 def test_llama_tests_pair_although_their_names_differ(repo, mode):
     set_up(repo, "llama-bench", [PROMPT, GENERATION], mode)
     script(repo, [PROMPT | {"n_threads": count, "gpu_info": "Other GPU"} for count in (4, 8)])
@@ -101,6 +102,7 @@ def test_a_stale_output_file_is_an_error(repo):
     assert "stale" in json.dumps(repo.json("check", code=2))
 
 
+@pytest.mark.may_be_undecided
 def test_stale_results_in_criterions_folder_are_missing(repo):
     repo.write(".gitignore", "target\n")
     bench = "for n in {}; do mkdir -p target/$n/new; cp results target/$n/new/sample.json; done\n"
@@ -128,6 +130,7 @@ def test_concurrent_harnesses_are_judged_by_cpu_time(repo):
 
 
 @pytest.mark.parametrize("pairing", ["sequential", "concurrent"])
+@pytest.mark.may_be_undecided
 def test_an_inconclusive_harness_is_told_of_concurrent_pairing(repo, pairing):
     set_up(repo, "pytest-benchmark", pytest_result("process_time", 1),
            more=f"drive: false, pairing: {pairing}")
@@ -137,6 +140,7 @@ def test_an_inconclusive_harness_is_told_of_concurrent_pairing(repo, pairing):
     assert ("`pairing: concurrent`" in table) == (pairing == "sequential")
 
 
+@pytest.mark.may_be_undecided
 def test_the_change_that_adopts_concurrent_pairing_is_not_told_of_it(repo):
     set_up(repo, "pytest-benchmark", pytest_result("process_time", 1), more="drive: false")
     script(repo, pytest_result("process_time", 1.3))

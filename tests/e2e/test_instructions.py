@@ -47,6 +47,7 @@ def instructions(report, name="it"):
 
 
 @pytest.mark.parametrize("head, verdict", [(2000000, "unchanged"), (2040000, "regressed")])
+@pytest.mark.measures_all
 def test_two_percent_more_instructions_fail_a_gate_of_one(repo, head, verdict):
     start(repo, 2000000, head)
     found = instructions(repo.json("check", code=int(verdict == "regressed")))
@@ -64,6 +65,7 @@ def test_a_budget_asks_for_them_too(repo):
     assert "over its budget" in instructions(repo.json("check", code=1))["reason"]
 
 
+@pytest.mark.measures_all
 def test_stages_and_their_children_add_up(repo):
     start(repo, 2000000, 2000000,
           run="stages: [{name: a, run: ./program}, {name: b, run: ./program; ./program}]")
@@ -78,6 +80,7 @@ def test_a_row_is_counted_per_operation_without_its_set_up(repo):
     assert 3000 < found["base"] < 10000 and found["ratio"] == pytest.approx(1.02, abs=0.002)
 
 
+@pytest.mark.measures_all
 def test_a_harness_that_takes_no_count_gets_a_warning(repo):
     start(repo, 1, 1, run="run: echo 'BenchmarkA 1 5 ns/op' | cat, format: go")
     report = repo.json("check")
@@ -85,11 +88,13 @@ def test_a_harness_that_takes_no_count_gets_a_warning(repo):
     assert "number of iterations" in " ".join(report["results"][0]["notes"])
 
 
+@pytest.mark.measures_all
 def test_a_harness_keeps_its_own_count(repo):
     start(repo, 1, 1, run="run: echo 'BenchmarkA 1 5 ns/op 77 instructions' | cat, format: go")
     assert instructions(repo.json("check"), "it/BenchmarkA")["head"] == 77
 
 
+@pytest.mark.measures_all
 def test_without_any_counter_the_gate_warns(repo, tmp_path):
     start(repo, 1000, 1000)
     if instructions(repo.json("check"))["unit"] == "count":

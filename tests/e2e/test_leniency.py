@@ -46,6 +46,7 @@ def test_a_single_slow_run_fails_nothing(repo):
     assert verdicts(repo.json("check")) == {"micro/a": "unchanged"}
 
 
+@pytest.mark.may_be_undecided
 def test_too_few_rounds_leave_slow_runs_undecided(repo):
     branched_in_turn(repo, 100)
     in_turn(repo, 100, 100, 300, 100, 100)
@@ -98,6 +99,7 @@ def test_a_fast_round_does_not_stretch_an_acceptance(repo):
 
 @pytest.mark.parametrize("other", [
     {"cpu_time": 5}, {"time": 100, "cpu_time": 5, "queries": {"unit": "rows", "value": 7}}])
+@pytest.mark.may_be_undecided
 def test_a_gated_metric_that_some_runs_lack_is_undecided(repo, other):
     usual = {"time": 100, "cpu_time": 5, "queries": 7}
     branched_in_turn(repo, usual, keys="thresholds: {metrics: {queries: 0%}}")

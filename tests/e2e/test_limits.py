@@ -73,6 +73,7 @@ def test_a_process_that_the_system_refuses_blames_no_command(folder, cause, reme
 @pytest.mark.slow
 @pytest.mark.parametrize("other", [f"run: {SPIN}, format: custom-smaller", "size: spin.py"])
 @pytest.mark.parametrize("gains", [True, False])
+@pytest.mark.may_be_undecided
 def test_a_long_command_may_become_another_kind_of_benchmark(repo, other, gains):
     repo.write("spin.py", """
         import time

@@ -139,6 +139,7 @@ def test_one_step_of_rounding_is_no_change(folder, line, old, new, verdict):
     assert result["verdict"] == verdict and "too few digits" in result["notes"][0]
 
 
+@pytest.mark.may_be_undecided
 def test_rounds_do_not_make_rounding_real(repo):
     repo.write("suites/s.yaml", "benchmarks: [{name: x, run: cat out, format: libtest}]")
     repo.write("out", libtest(1))

@@ -69,6 +69,7 @@ def test_a_commands_leak_fails_only_when_asked(repo, keys, code):
 @pytest.mark.slow
 @pytest.mark.once
 @pytest.mark.parametrize("base, verdict", [("", "regressed"), ("-DLEAKED=1", "inherited")])
+@pytest.mark.measures_all
 def test_a_page_leaked_per_iteration_fails_unless_the_base_leaks_it(repo, base, verdict):
     result = library(repo, "heap/leak", base, "-DLEAKED=1 -DUNRELATED", int(verdict == "regressed"))
     assert result["metrics"]["leaked_bytes"]["verdict"] == verdict
@@ -99,6 +100,7 @@ EXACT = "thresholds: {metrics: {allocations: 0%}}"
 
 @pytest.mark.slow
 @pytest.mark.parametrize("extra, verdict", [(0, "unchanged"), (1, "regressed")])
+@pytest.mark.measures_all
 def test_one_more_allocation_is_caught_in_a_command(repo, extra, verdict):
     result = command(repo, "churn", 100_000, f" {100_000 + extra}", extra, EXACT)
     assert result["metrics"]["allocations"]["verdict"] == verdict
@@ -106,6 +108,7 @@ def test_one_more_allocation_is_caught_in_a_command(repo, extra, verdict):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("extra, verdict", [(0, "unchanged"), (1, "regressed")])
+@pytest.mark.measures_all
 def test_one_more_allocation_is_caught_in_a_library_benchmark(repo, extra, verdict):
     result = library(repo, "blocks", "", f"-DBLOCKS={100 + extra}", extra, EXACT)
     assert finding(result, "allocations") == (101, 101 + extra, verdict)
@@ -116,6 +119,7 @@ def test_one_more_allocation_is_caught_in_a_library_benchmark(repo, extra, verdi
 @pytest.mark.parametrize("flag, cause", [("-static", "statically linked"),
                                          ("-fsanitize=address", "sanitizer")])
 @pytest.mark.parametrize("in_process", [False, True])
+@pytest.mark.measures_all
 def test_what_cannot_be_counted_is_still_timed_and_says_why(repo, flag, cause, in_process):
     if in_process:
         result = library(repo, "blocks", flag, f"{flag} -DUNRELATED", 0)

@@ -59,6 +59,7 @@ def test_there_is_no_proof_where_the_alignment_does_not_take_effect(repo, build)
     assert result["verdict"] == "regressed" and "could not be tested" in str(result["notes"])
 
 
+@pytest.mark.may_be_undecided
 def test_bisect_passes_over_a_commit_that_only_moved_the_code(repo):
     check(repo, "--runs", "1", code=0)
     good = repo.git("rev-parse", "HEAD")

@@ -92,6 +92,8 @@ def test_what_is_particular_to_an_arm_is_no_difference(repo):
     assert "warnings" not in report and verdicts(report)["x"] != "error"
 
 
+@pytest.mark.may_be_undecided
+@pytest.mark.measures_all
 def test_output_that_varies_blames_nobody(repo):
     start(repo, "same_output: true", "echo $$")
     assert "something else each time" in check(repo)["warnings"][0]

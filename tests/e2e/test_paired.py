@@ -77,6 +77,7 @@ def test_a_benchmark_of_heads_that_fails_outranks_a_regression(repo, text, compl
     assert complaint in by_name(report)["other"]["message"]
 
 
+@pytest.mark.may_be_undecided
 def test_noise_is_inconclusive_and_says_what_would_settle_it(repo):
     repo.write("next.sh", "cat result.json")
     branched(repo, {"a": 100}, SUITE.replace("cat result.json", "sh next.sh"))
@@ -125,6 +126,7 @@ def test_each_arm_runs_as_its_own_suite_says(repo):
     assert (result["verdict"], result["message"]) == ("changed", "its command changed")
 
 
+@pytest.mark.may_be_undecided
 def test_a_removed_suite_and_a_removed_result_are_missing(repo):
     repo.write("suites/extra.yaml", SUITE.replace("micro", "extra"))
     branched(repo, {"a": 100, "b": 100})
@@ -144,6 +146,7 @@ def test_comparing_nothing_is_an_error(repo):
     assert "no suite" in repo.json("check", code=2)["error"]
 
 
+@pytest.mark.may_be_undecided
 def test_a_base_whose_run_fails_blames_nobody(repo):
     repo.write("other.json", "nonsense")
     branched(repo, {"a": 100}, SUITE + OTHER)
@@ -297,6 +300,8 @@ def test_a_failing_fingerprint_is_an_error(repo):
     assert "the fingerprint `cat gpu`" in repo.json("check", code=2)["error"]
 
 
+@pytest.mark.may_be_undecided
+@pytest.mark.measures_all
 def test_concurrent_arms_run_at_once(repo):
     meeting = repo.home / "meeting"
     repo.write("meet.sh", f"""

@@ -71,6 +71,7 @@ def pytest_suite(repo, source, run=PYTEST, rows=None, **keys):
 
 
 @pytest.mark.parametrize("run", [PYTEST, "sh bench.sh"])
+@pytest.mark.measures_all
 def test_one_pytest_process_serves_all_rows(repo, run):
     repo.write("bench.sh", PYTEST)
     suite = pytest_suite(repo, TESTS.replace("WORK", "0.002").replace("WAIT", "0"), run)
@@ -87,6 +88,7 @@ def test_one_pytest_process_serves_all_rows(repo, run):
 
 @pytest.mark.parametrize("own, rounds", [("", "10"), ("--benchmark-max-time=0.3", "30"),
                                          ("--benchmark-min-rounds=200", "200")])
+@pytest.mark.measures_all
 def test_pytest_keeps_a_stated_length(repo, own, rounds):
     suite = pytest_suite(repo, SCRIPTED, f"{PYTEST} {own}", {"a": 0.01001})
     repo.json("check", "--runs", "1", code=None)
@@ -103,6 +105,7 @@ def test_pytest_runs_only_the_row_that_is_confirmed(repo):
     assert all("a::b" in call for call in suite.calls("rows")[-4:])
 
 
+@pytest.mark.measures_all
 def test_pytest_rows_whose_names_hold_addresses_are_found_again(repo):
     pytest_suite(repo, """
         import pytest
@@ -124,6 +127,7 @@ def test_a_file_that_pytest_cannot_collect_is_an_error(repo):
     assert verdicts(repo.json("check", "--runs", "1", code=2)) == {"b": "error"}
 
 
+@pytest.mark.measures_all
 def test_a_command_that_starts_pytest_twice_gives_the_rows_of_its_output(repo):
     repo.write("test_y.py", "def test_y(benchmark): benchmark.pedantic(int)")
     pytest_suite(repo, SCRIPTED, f"{PYTEST} test_y.py && {PYTEST} test_x.py",
@@ -132,6 +136,7 @@ def test_a_command_that_starts_pytest_twice_gives_the_rows_of_its_output(repo):
     assert times(report, "ratio") == {"b/test_x.py::test[b]": pytest.approx(1)}
 
 
+@pytest.mark.measures_all
 def test_vitest_keeps_a_stated_length_and_gives_the_others_the_usual_one(repo):
     suite, modules = Suite(repo), repo.home / "node_modules"
     for file in "vitest/vitest.mjs", "vitest/dist/worker.js", "tinybench/index.js":

@@ -127,6 +127,7 @@ def test_a_really_new_benchmark_has_its_own_policy(repo):
     assert verdicts(repo.json("check", "--strict")) == {"micro/a": "unchanged", "steady/b": "new"}
 
 
+@pytest.mark.may_be_undecided
 def test_concurrent_pairing_cannot_hide_a_new_sleep(repo):
     suite = "benchmarks: [{name: nap, run: sh nap.sh}]\n"
     repo.write("nap.sh", ":")

@@ -130,6 +130,7 @@ def test_a_planned_row_with_no_result_in_the_base_does_not_pass_for_new(repo):
 
 
 @pytest.mark.slow
+@pytest.mark.may_be_undecided
 def test_a_row_that_head_skips_is_missing_and_leaves_the_others_driven(repo):
     suite = start(repo, {"a": 1e6, "skips": 1e6})
     set_rows(suite, {"a": 1e6, "skips": None})
@@ -176,12 +177,11 @@ def test_some_commands_never_drive(repo, keys, command):
 
 
 @pytest.mark.slow
-def test_accept_records_whole_runs(repo):
+def test_accept_starts_no_baseline_from_shortened_runs(repo):
     suite = start(repo, {"a": 1e6})
     set_rows(suite, {"a": 2e6})
     repo.gate("accept", "--reason", "r", "--runs", "5")
-    assert suite.calls("micro")[-1] == UNTOUCHED
-    assert list(repo.path.glob("baselines/core/linux*.json"))
+    assert [path.name for path in repo.path.glob("baselines/core/*")] == ["accepted"]
 
 
 @pytest.mark.slow

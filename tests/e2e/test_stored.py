@@ -71,6 +71,7 @@ def test_policy(repo, keys, figures, verdict, code):
     assert verdicts(check(repo, "--runs", "12", code=code)) == {"micro/a": verdict}
 
 
+@pytest.mark.may_be_undecided
 def test_new_and_missing_results(repo):
     branched(repo, {"kept": 1, "lost": 1}, record=True)
     script(repo, {"kept": 1, "fresh": 1})

@@ -112,6 +112,7 @@ def test_parameters_reach_the_figures(folder):
     assert values(run(folder)) == {"t/row=a/a": 1e6, "t/row=b/b": 2e6}
 
 
+@pytest.mark.may_be_undecided
 def test_one_step_of_rounding_does_not_fail(repo):
     write(repo, "total 2\n", figure())
     branch(repo)

@@ -9,6 +9,8 @@ import pytest
 from counting import PROGRAMS
 from scratch import by_name
 
+pytestmark = [pytest.mark.measures_all, pytest.mark.may_be_undecided]
+
 PROGRAM = """\
 import os, signal, socket, threading, time
 resumed = []
