@@ -13,7 +13,7 @@ bg_result bg_missing_result(const char *suite, const char *name)
 bg_result bg_skipped_result(const char *suite, const char *name)
 {
     return bg_plain_result(suite, name, BG_VERDICT_SKIPPED,
-                           "the change touches nothing that it uses");
+                           "what is skipped uses nothing that has changed; --all measures it");
 }
 
 bg_result bg_unmeasured_result(const char *suite, const char *name)

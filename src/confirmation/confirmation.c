@@ -159,8 +159,8 @@ static int confirm(measurement *second, const measurement *first, doubts *found,
     return status;
 }
 
-static void report_leftover(bg_comparison_outcome *out, bg_arena *arena, bg_arms *arms, const measurement *first,
-                            const doubts *found)
+static void report_leftover(bg_comparison_outcome *out, bg_arena *arena, bg_arms *arms,
+                            const measurement *first, const doubts *found)
 {
     const char *text =
         bg_format(arena, "%s failed in the working tree, but not in a clean copy%s; %s",

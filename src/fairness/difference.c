@@ -102,14 +102,41 @@ static const char *find_lone_name(const search *s, const char *folder, size_t ar
     return NULL;
 }
 
-static const char *examine_inside(const search *s, const char *inside, unsigned how)
+/*
+ * pytest asks of every name at the top whether it is a folder, and is told each file's size too.
+ * For a document that is passed on such a walk and never opened, the size is taken not to matter.
+ */
+static bool is_walked_past(const search *s, size_t arm, const char *inside, unsigned how)
+{
+    bg_arena *arena = s->in->arena;
+    const bg_use_table *uses = &s->footprints[arm]->table;
+    const char *folder = bg_path_folder(arena, place_in(s, arm, inside));
+    const bg_use *listing = bg_use_find(uses, folder);
+    if (how != BG_SOUGHT || !listing || !(listing->how & BG_LISTED) || !bg_is_document(inside))
+        return false;
+    for (size_t each = BG_HEAD; each <= BG_BASE; each++) {
+        struct stat file;
+        if (lstat(place_in(s, each, inside), &file) < 0 || !S_ISREG(file.st_mode))
+            return false;
+    }
+    bg_strings names = {0};
+    bg_error unreadable;
+    bg_folder_list(&names, arena, folder, &unreadable);
+    size_t passed = 0;
+    BG_EACH(const char *, name, names)
+        passed += bg_use_find(uses, bg_path(arena, folder, *name)) != NULL;
+    return passed > 2 && 2 * passed > names.count;
+}
+
+static const char *examine_inside(const search *s, size_t arm, const char *inside, unsigned how)
 {
     bg_arena *arena = s->in->arena;
     const bg_changes *changes = &s->in->arms->changes;
     if (bg_is_gits(inside))
         return how & (BG_READ | BG_LISTED) ? "it reads .git" : NULL;
     if (bg_meets_change(changes, inside, BG_SOUGHT))
-        return bg_format(arena, "%s has changed", inside);
+        return is_walked_past(s, arm, inside, how) ? NULL
+                                                   : bg_format(arena, "%s has changed", inside);
     if (bg_meets_change(changes, inside, how))
         return bg_format(arena, "it goes through the folder %s, which has changed",
                          *inside ? inside : ".");
@@ -139,7 +166,7 @@ static const char *examine_arm(const search *s, size_t arm)
     for (size_t i = 0; footprint && !found && i < footprint->table.uses.count; i++) {
         const bg_use *use = &footprint->table.uses.items[i];
         const char *inside = bg_own_path(s->in, arm, use->path);
-        found = inside ? examine_inside(s, inside, use->how) : examine_outside(s, arm, use);
+        found = inside ? examine_inside(s, arm, inside, use->how) : examine_outside(s, arm, use);
     }
     return found || !footprint ? found : bg_find_changed_neighbour(s->in, arm, footprint);
 }

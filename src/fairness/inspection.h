@@ -88,6 +88,8 @@ bool bg_builds_are_alike(const bg_inspection *in);
 
 /* neighbours.c */
 
+/* Whether a file is written for people, going by its name. */
+bool bg_is_document(const char *path);
 /* A clause on a changed file that a longer run might read, or NULL. */
 const char *bg_find_changed_neighbour(const bg_inspection *in, size_t arm,
                                       const bg_footprint *footprint);

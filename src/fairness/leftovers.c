@@ -75,7 +75,8 @@ static bool examine_input(const search *s, const bg_input *input)
         suspect(s, "it reads .git, where a checkout has less");
     } else if (!bg_is_untouched(in->arena, &s->base->inventory, s->base->tree, inside)) {
         /* The base's commands wrote it, so head's did too, in an earlier check. */
-        if (!stock || stock->built || is_in_change(s, inside) || bg_strings_have(in->arms->working_tree->leavings, inside))
+        if (!stock || stock->built || is_in_change(s, inside) ||
+            bg_strings_have(in->arms->working_tree->leavings, inside))
             s->out->certain =
                 bg_format(in->arena, "the working tree has %s from an earlier run", inside);
     } else if (is_ignored(s, path, inside)) {

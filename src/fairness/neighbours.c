@@ -23,6 +23,14 @@ static bool is_code(const char *path)
                        ".py .pyc .js .mjs .cjs .ts .mts .rb .sh .lua .pl .pm .php .so .jar .class");
 }
 
+bool bg_is_document(const char *path)
+{
+    const char *name = bg_path_name(path), *extension = extension_of(name);
+    bool is_in_capitals = isupper((unsigned char)name[0]) && isupper((unsigned char)name[1]);
+    return bg_is_among(extension, ".md .rst .adoc") ||
+           (is_in_capitals && (!*extension || bg_equal(extension, ".txt")));
+}
+
 static bool is_named(const char *command, const char *name)
 {
     size_t size = strlen(name);
@@ -43,8 +51,8 @@ static const char *place_of(const bg_inspection *in, size_t arm, const char *ins
     const char *folder = bg_path_folder(in->arena, path), *name = bg_path_name(path);
     if (!bg_path_within(own->root, folder))
         return folder;
-    bool is_document = isupper((unsigned char)name[0]) && isupper((unsigned char)name[1]);
-    return bg_format(in->arena, "%s/%s%s", folder, is_document ? "*" : "", extension_of(name));
+    return bg_format(in->arena, "%s/%s%s", folder, bg_is_document(name) ? "*" : "",
+                     extension_of(name));
 }
 
 const char *bg_find_changed_neighbour(const bg_inspection *in, size_t arm,

@@ -37,9 +37,10 @@ int bg_keep_footprint(const bg_inspection *in, size_t arm, const bg_footprint *f
 {
     const bg_activity *activity = &in->activities[arm];
     if (!in->arms->requests[arm].commit || footprint->doubt || activity->failure ||
-        activity->is_captured || leaves_a_file(in, arm, footprint))
+        (activity->is_captured && !activity->lists_inputs) || leaves_a_file(in, arm, footprint))
         return 0;
     bg_footprint kept = *footprint;
+    kept.doubt = activity->is_captured ? "the tool may find other sources now" : NULL;
     BG_EACH(const bg_measurement, each, activity->names->measurements) {
         if (each->error)
             return 0;
@@ -50,11 +51,22 @@ int bg_keep_footprint(const bg_inspection *in, size_t arm, const bg_footprint *f
                              &in->session->host, err);
 }
 
+/* Such edits cannot bring a new file or a new benchmark into a program. */
+static bool only_documents_are_edited(const bg_inspection *in)
+{
+    BG_EACH(const char *, file, in->arms->changes.files)
+        if (!bg_is_document(*file) ||
+            !bg_inventory_find(&in->arms->builds[BG_BASE].slot.inventory, *file))
+            return false;
+    return true;
+}
+
 bool bg_recall_footprint(bg_footprint *out, const bg_inspection *in)
 {
     const bg_build *base = &in->arms->builds[BG_BASE];
-    return base->root &&
-           bg_footprint_recall(out, in->arena, &base->slot, name_of(in, BG_BASE),
-                               &in->session->host) &&
-           out->rows.count;
+    if (!base->root ||
+        !bg_footprint_recall(out, in->arena, &base->slot, name_of(in, BG_BASE), &in->session->host))
+        return false;
+    out->doubt = only_documents_are_edited(in) ? NULL : out->doubt;
+    return out->rows.count && !out->doubt;
 }

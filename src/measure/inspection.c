@@ -18,6 +18,7 @@ static int describe_programs(bg_activity *out, bg_sampler *s, size_t index, bg_e
         return 0;
     }
     out->is_captured = arm->harness.is_captured;
+    out->lists_inputs = arm->driver->list_inputs;
     bg_driver_request request = {&arm->runner, s->arena, arm->folder, "", NULL};
     bool is_wanted = index != BG_BASELINE_ARM && !s->request->earlier;
     for (size_t i = 0, from = 0; i < arm->harness.programs.count; from = arm->uses_ends[i++]) {

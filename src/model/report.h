@@ -51,7 +51,7 @@ typedef struct {
     bg_percentiles percentiles;            /* head's */
     bg_numbers base_samples, head_samples; /* gated metrics only; thinned to 31 quantiles */
 
-    bool gated; /* otherwise the metric is only shown, and of the rest only `reason` applies */
+    bool gated;    /* otherwise the metric is only shown, and of the rest only `reason` applies */
     bool advisory; /* It can only warn. */
     bg_verdict verdict;
     bg_status status;                    /* the verdict's, or warn for an advisory failure */

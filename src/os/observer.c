@@ -57,7 +57,7 @@ struct bg_observer {
     atomic_bool stop, stopped;
     BG_LIST(thread) threads; /* that are alive */
     BG_LIST(child) children;
-    size_t threads_started;
+    size_t threads_started, stops_to_sleep;
     double demand; /* ns that threads spent on a core or queueing for one */
     bg_map paths;
     bg_use_table uses;
@@ -427,6 +427,23 @@ static bool handle_stop(bg_observer *o, thread *t, int status)
     return followed;
 }
 
+/*
+ * On a virtual machine, waking a core costs several times as much as the stop itself. So while
+ * stops come quickly, this thread stays awake for the next. After one that does not, it lets some
+ * pass, in case it is taking the very core that the command needs.
+ */
+static pid_t await_stop(bg_observer *o, int *status)
+{
+    enum { PATIENCE = 100000 /* ns */, PAUSE = 8 /* stops */ };
+    pid_t id = 0;
+    for (int64_t began = bg_now(); !o->stops_to_sleep && !id;) {
+        id = waitpid(-1, status, __WALL | __WNOTHREAD | WNOHANG);
+        o->stops_to_sleep = !id && bg_now() - began > PATIENCE ? PAUSE : 0;
+    }
+    o->stops_to_sleep -= !id;
+    return id ? id : waitpid(-1, status, __WALL | __WNOTHREAD);
+}
+
 /* When this thread ends, the kernel lets go of whatever it still traces. */
 static void *follow(void *observer)
 {
@@ -439,7 +456,7 @@ static void *follow(void *observer)
 
     for (bool ended = false; !ended && !o->giving_up && !o->stop;) {
         int status;
-        pid_t id = waitpid(-1, &status, __WALL | __WNOTHREAD);
+        pid_t id = await_stop(o, &status);
         if (id < 0) {
             o->giving_up = errno != EINTR;
             continue;

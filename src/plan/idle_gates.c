@@ -22,7 +22,8 @@ typedef struct {
 
 static void take_in(metrics_seen *seen, bg_arena *arena, const bg_result *result, bool as_recorded)
 {
-    seen->is_incomplete |= result->verdict == BG_VERDICT_ERROR || result->verdict == BG_VERDICT_SKIPPED ||
+    seen->is_incomplete |= result->verdict == BG_VERDICT_ERROR ||
+                           result->verdict == BG_VERDICT_SKIPPED ||
                            (result->verdict == BG_VERDICT_INCONCLUSIVE && result->message);
     bool lacks_nothing = !as_recorded || !bg_result_was_compared(result);
     BG_EACH(const bg_finding, finding, result->findings) {

@@ -22,6 +22,7 @@ typedef struct {
     const char *failure;
     BG_LIST(bg_program_activity) programs;
     bool is_captured;    /* as in bg_harness */
+    bool lists_inputs;   /* Then: the tool has named all that it built the programs from. */
     const bg_run *names; /* its results, without their figures */
 } bg_activity;
 
