@@ -276,7 +276,7 @@ static bg_run merged(bg_arena *arena, const bg_suite_file *suite, const bg_run *
 {
     const bool *superseded = find_superseded(arena, suite, fresh);
     /* Two branches that each update some entries must not both change this line. */
-    bg_run all = {.commit = complete || !old->commit ? fresh->commit : old->commit,
+    bg_run all = {.commit = complete || !old->measurements.count ? fresh->commit : old->commit,
                   .machine = fresh->machine};
     BG_EACH(const bg_measurement, each, old->measurements)
         if (!complete || !superseded[owner_index(arena, suite, each->name)] ||

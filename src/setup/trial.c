@@ -306,7 +306,7 @@ static int keep_beside(bg_trial *out, const attempt *a, bg_error *err)
 static bg_trial stopped_by(const bg_error *err, const bg_session *session)
 {
     return (bg_trial){.failure = bg_copy(session->arena, err->message),
-                      .interrupted = bg_host_interrupted(&session->host)};
+                      .interrupted = bg_host_stopped(&session->host)};
 }
 
 bg_trial bg_try_suite(bg_guess *guess, bg_session *session, const bg_survey *survey,

@@ -1,5 +1,7 @@
 #include "workflow/record.h"
 
+#include <math.h>
+
 #include "arms/build.h"
 #include "comparison/comparison.h"
 #include "os/crowding.h"
@@ -10,6 +12,8 @@
 static const double FOR_PAIRING = 0.5;
 /* A program that waits for a core this much takes a third longer, far over any threshold. */
 static const double CROWDED = 0.25;
+/* A check with the default thresholds reports no difference under this. */
+static const double NOISE = 0.05;
 
 static size_t count_failures(const bg_run *run)
 {
@@ -33,13 +37,42 @@ static const char *baseline_of(const bg_recording *recording, const bg_project *
         project, bg_baseline_path(project, recording->suite.name, recording->run.machine.name));
 }
 
+/* Its code is as it was at the last recording, and so is its figure, to within noise. */
+static bool says_nothing_new(const bg_measurement *fresh, const bg_measurement *old)
+{
+    const bg_metric *now = bg_main_metric(fresh);
+    const bg_metric *then = now ? bg_metric_find(old, now->name) : NULL;
+    return then && now->paired.low == 1 && now->paired.high == 1 &&
+           fresh->metrics.count == old->metrics.count &&
+           fabs(now->value - then->value) <= NOISE * fabs(then->value);
+}
+
+/* Where only some entries have news, only they change, so that two branches' recordings merge. */
+static bg_run without_noise(bg_arena *arena, const bg_run *fresh, const bg_run *old)
+{
+    bg_run quiet = {.commit = old->commit, .machine = fresh->machine};
+    size_t kept = 0;
+    BG_EACH(const bg_measurement, each, fresh->measurements) {
+        const bg_measurement *before = bg_run_find(old, each->name);
+        bool is_kept = says_nothing_new(each, before);
+        *bg_run_entry(arena, &quiet, each->name) = is_kept ? *before : *each;
+        kept += is_kept;
+    }
+    return kept && kept < fresh->measurements.count ? quiet : *fresh;
+}
+
 static int write_baseline(bg_recording *recording, const bg_session *session, bg_error *err)
 {
     if (count_failures(&recording->run) == recording->run.measurements.count)
         return 0;
     const bg_project *project = &session->project;
     bool complete = !session->settings.filters.count;
-    if (bg_baseline_update(project, &recording->suite, &recording->run, complete, err) < 0)
+    const bg_run *old;
+    if (bg_baseline_load(&old, project, NULL, recording->suite.name, recording->run.machine.name,
+                         err) < 0)
+        return -1;
+    bg_run run = old ? without_noise(session->arena, &recording->run, old) : recording->run;
+    if (bg_baseline_update(project, &recording->suite, &run, complete, err) < 0)
         return -1;
     recording->path = baseline_of(recording, project);
     return 0;

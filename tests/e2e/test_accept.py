@@ -1,11 +1,12 @@
 """`accept`: an intended regression goes through once, and only so far."""
 import json
 import re
+import shlex
 
 import pytest
 
 from scratch import BUILD, by_name, verdicts
-from scripted import SUITE, branched, script, values
+from scripted import SUITE, branched, run_file, script, values
 
 ACCEPT = ("accept", "--reason", "Checksums are verified")
 ACCEPTED = {"micro/a": "accepted", "micro/b": "unchanged"}
@@ -193,3 +194,76 @@ def test_an_acceptance_holds_in_a_sparse_checkout_that_leaves_it_out(repo):
     repo.git("sparse-checkout", "set", "suites")
     assert not (repo.path / "baselines").exists()
     assert verdicts(repo.json("check", "--strict")) == ACCEPTED
+
+
+COUNTED = SUITE.replace("cat result.json", "echo >>$HOME/.runs; cat result.json")
+
+
+def runs_of_accept(repo, *words):
+    (repo.home / ".runs").write_text("")
+    repo.gate(*words)
+    return len((repo.home / ".runs").read_text())
+
+
+@pytest.mark.parametrize("commits", [False, True])
+def test_the_suggested_accept_uses_the_check_that_has_just_failed(repo, commits):
+    regress(repo, COUNTED)
+    repo.gate("check", "--runs", "4", "--json", "report.json", code=1)
+    suggested = shlex.split(json.loads(repo.read("report.json"))["accept"])[1:]
+    if commits:
+        repo.git("commit", "-qam", "Slower")
+    assert runs_of_accept(repo, *suggested) == 0
+    assert baseline(repo) == {"micro/a": 150, "micro/b": 100}
+    assert verdicts(repo.json("check")) == ACCEPTED
+
+
+def test_accept_measures_again_after_an_edit(repo):
+    regress(repo, COUNTED)
+    repo.gate("check", code=1)
+    script(repo, {"a": 300, "b": 100})
+    assert runs_of_accept(repo, *ACCEPT) > 0
+    assert verdicts(repo.json("check")) == ACCEPTED
+
+
+@pytest.mark.parametrize("mode", ["paired", "stored"])
+def test_branches_that_accept_different_benchmarks_merge(repo, mode):
+    job = f"echo '{run_file({'x': 12345})}'".replace("12345", "'$(cat $1).$$'")
+    for name, content in {"job.sh": job, "a": "100", "b": "100"}.items():
+        repo.write(name, content)
+    branched(repo, {}, f"mode: {mode}\nbenchmarks:\n" + "".join(
+        f"  - {{name: {name}, run: sh job.sh {name}, format: benchgate}}\n" for name in "ab"), True)
+    for name in "ab":
+        repo.git("checkout", "-q", "-b", f"more-{name}", "main")
+        repo.write(name, "200")
+        repo.commit()
+        repo.gate(*ACCEPT, "--runs", "5")
+        repo.commit()
+    repo.git("merge", "--no-edit", "more-a")
+    assert [int(value) for value in baseline(repo).values()] == [200, 200]
+
+
+def test_a_row_that_vanishes_is_undecided_until_it_is_accepted(repo):
+    branched(repo, {"a": 100, "b": 100})
+    script(repo, {"a": 100, "renamed": 300})
+    assert "head lacks 1 that the base has" in repo.json("check", code=2)["error"]
+    repo.gate(*ACCEPT)
+    assert verdicts(repo.json("check"))["micro/b"] == "accepted"
+
+
+def test_accepting_a_stage_covers_what_it_adds_to_the_total_and_no_more(repo):
+    def pipeline(train, pack):
+        times = {"etl": train + pack, "etl/train": train, "etl/pack": pack}
+        run = json.loads(run_file(times))
+        for stage in run["benchmarks"][1:]:
+            stage["stage_of"] = "etl"
+        repo.write("result.json", json.dumps(run))
+
+    repo.write("suites/core.yaml", SUITE)
+    pipeline(100, 100)
+    repo.commit()
+    repo.git("checkout", "-q", "-b", "change")
+    pipeline(200, 100)
+    repo.gate(*ACCEPT, "--filter", "micro/etl/train")
+    assert verdicts(repo.json("check"))["micro/etl"] == "accepted"
+    pipeline(200, 200)
+    assert verdicts(repo.json("check", code=1))["micro/etl"] == "regressed"

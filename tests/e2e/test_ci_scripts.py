@@ -37,6 +37,20 @@ def test_a_pull_request_gets_its_target_and_all_history(repo):
     assert clone.git("symbolic-ref", "refs/remotes/origin/HEAD") == "refs/remotes/origin/trunk"
 
 
+def test_a_shallow_submodule_gets_the_commit_that_the_base_pins(repo):
+    allow = {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "protocol.file.allow",
+             "GIT_CONFIG_VALUE_0": "always"}
+    library = Project(repo.path.parent / "library").init()
+    old = library.commit("Old")
+    library.commit("New")
+    repo.git("submodule", "add", "-q", library.path.as_uri(), "lib", env=allow)
+    clone = shallow_checkout(repo, repo.commit())
+    clone.git("submodule", "update", "-q", "--init", "--depth", "1", env=allow)
+    clone.git("cat-file", "-e", old, cwd="lib", code=1)
+    clone.run(FETCH, "main", env=allow)
+    clone.git("cat-file", "-e", old, cwd="lib")
+
+
 def test_a_force_push_gets_the_old_tip(repo):
     repo.commit()
     old = repo.commit("Old")

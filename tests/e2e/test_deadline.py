@@ -70,3 +70,12 @@ def test_a_log_gets_an_early_estimate(repo):
     eventually(lambda: "min: core: x, round" in (repo.home / "log").read_text())
     gate.terminate()
     gate.wait(30)
+
+
+@pytest.mark.parametrize("command", [
+    ["run"], ["record"], ["accept", "--reason", "r"], ["explain", "x"],
+    ["bisect", "x", "--good", "HEAD~1"]])
+def test_every_command_that_measures_ends_at_its_deadline(repo, command):
+    branched(repo, {}, "benchmarks: [{name: x, run: sleep 600}]")
+    repo.commit()
+    assert "deadline" in repo.gate(*command, "--deadline", "1s", code=2, timeout=120).stderr

@@ -37,10 +37,10 @@ def push(project, *arguments, **options):
 
 
 def test_the_default_branch_is_judged_against_the_remotes_tip(project):
-    install_with_spy(project, "--max-time", "2s", "--filter", "a *")
+    install_with_spy(project, "--max-time", "2s", "--deadline", "1m", "--filter", "a *")
     _, tip = project.commit(), project.commit()
     assert push(project, "origin", "main") == [
-        f"check --head {tip} --against origin/main --filter=a * --max-time=2s"]
+        f"check --head {tip} --against origin/main --filter=a * --max-time=2s --deadline=1m"]
     head = project.commit()
     assert push(project, "../remote.git", "main")[0].startswith(
         f"check --head {head} --against {tip} ")

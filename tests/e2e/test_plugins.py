@@ -151,3 +151,16 @@ def test_vitest_keeps_a_stated_length_and_gives_the_others_the_usual_one(repo):
         report = repo.json("check", "--runs", "1", "--filter", glob, code=None)
         assert times(report, "head") == {f"b/a.bench.js > {name}": lengths[name] for name in names}
         assert AS_WRITTEN not in json.dumps(report)
+
+
+@pytest.mark.measures_all
+@pytest.mark.may_be_undecided
+def test_a_pytest_row_that_raises_on_both_sides_leaves_the_others_compared(repo):
+    repo.write("test_x.py", "def test_good(benchmark):\n    benchmark(int)\n"
+                            "def test_bad(benchmark):\n    benchmark(int, 'x')\n")
+    repo.write("suites/core.yaml", "advisory: true\nbenchmarks: [{name: b, output: out.json, "
+                                   f"format: pytest-benchmark, run: {PYTEST}}}]")
+    repo.commit()
+    results = by_name(repo.json("check", "--runs", "2", "--no-explain"))
+    assert results["b/test_x.py::test_bad"]["verdict"] == "inherited"
+    assert "ratio" in results["b/test_x.py::test_good"]["metrics"]["time"]

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from scratch import by_name, verdicts
-from scripted import branched, script
+from scripted import SUITE, branched, run_file, script
 
 ROUNDS = ("--runs", "8")
 # Once the file `noisy` exists, a benchmark's time swings to either side of the base's.
@@ -85,3 +85,45 @@ def test_shards_leave_it_to_the_merge(repo, share, code):
     for index, path in enumerate(paths, 1):
         repo.gate("check", *ROUNDS, "--shard", f"{index}/2", "--json", path)
     assert ("min_decided" in repo.json("merge", *paths, code=code).get("error", "")) == bool(code)
+
+
+def test_a_row_that_fails_on_both_sides_blocks_nothing(repo):
+    def rows(time, error):
+        run = json.loads(run_file({"good": time, "bad": 100}))
+        if error:
+            run["benchmarks"][1] = {"name": "bad", "error": "needs another CPU"}
+        repo.write("result.json", json.dumps(run))
+
+    repo.write("suites/core.yaml", SUITE)
+    rows(100, False)
+    repo.commit()
+    rows(100, True)
+    assert verdicts(repo.json("check", code=2))["micro/bad"] == "error"
+    repo.commit()
+    rows(101, True)
+    assert verdicts(repo.json("check")) == {"micro/good": "unchanged", "micro/bad": "inherited"}
+
+
+@pytest.mark.parametrize("base, head, code", [(6e5, 7e5, 0), (6e5, 12e5, 1), (85e6, 130e6, 1)])
+def test_a_time_that_grows_by_less_than_the_floor_never_fails(repo, base, head, code):
+    branched(repo, {"a": base}, "thresholds: {floor: 0.5ms}" + SUITE)
+    script(repo, {"a": head})
+    repo.gate("check", "--strict", "--no-explain", code=code)
+
+
+def test_a_push_is_judged_from_the_last_commit_that_was_checked(repo):
+    def job(code):
+        env = {"TF_BUILD": "True", "BUILD_SOURCEBRANCH": "refs/heads/main",
+               "BUILD_SOURCEVERSION": repo.git("rev-parse", "HEAD")}
+        return repo.json("check", "--no-explain", env=env, code=code)["base"]["commit"]
+
+    branched(repo, {"a": 100})
+    repo.git("checkout", "-q", "main")
+    checked = repo.commit("Checked")
+    job(0)
+    script(repo, {"a": 300})
+    repo.commit("Slower")
+    tip = repo.commit("Innocent")
+    assert job(1) == job(1) == checked
+    repo.commit("Next push")
+    assert job(0) == tip

@@ -1,0 +1,84 @@
+"""A benchmark must run its own arm's code, on the inputs that it is meant to have."""
+import shutil
+
+import pytest
+
+from scratch import by_name, verdicts
+from scripted import SUITE, branched, run_file, script
+
+JOB = f"""
+    import sys, widget
+    open("src/widget/data.txt").read()
+    print('{run_file({'a': 12345})}'.replace("12345", str(widget.COST)))
+    """
+
+
+def message(repo, *options):
+    return repo.json("check", "--no-explain", *options, code=2)["results"][0]["message"]
+
+
+def install(repo, folder, top=""):
+    repo.write("src/widget/__init__.py", "COST = 100\n")
+    repo.write("src/widget/data.txt", "")
+    repo.write("job.py", JOB)
+    repo.write(".gitignore", "__pycache__\n")
+    shutil.copytree(repo.path / "src/widget", repo.home / folder / "widget")
+    repo.env["PYTHONPATH"] = str(repo.home / folder)
+    branched(repo, {}, top + SUITE.replace("cat result.json", "/usr/bin/python3 -S job.py"))
+
+
+@pytest.mark.parametrize("place", ["site-packages", "elsewhere"])
+def test_an_installed_copy_is_an_error_once_the_change_touches_the_project(repo, place):
+    install(repo, place)
+    repo.write("docs/a.md", "")
+    repo.gate("check")
+    repo.write("src/widget/__init__.py", "COST = 300\n")
+    assert "an installed copy of src/widget" in message(repo)
+    assert "${BENCHGATE_ROOT}/src" in message(repo, "--all")
+
+
+def test_the_remedy_for_an_installed_copy_works(repo):
+    install(repo, "site-packages", "env: {PYTHONPATH: '${BENCHGATE_ROOT}/src'}")
+    repo.write("src/widget/__init__.py", "COST = 3000\n")
+    assert verdicts(repo.json("check", "--no-explain", code=1)) == {"micro/a": "regressed"}
+
+
+def test_an_installed_program_is_not_the_one_that_the_build_makes(repo):
+    text = f"#!/bin/sh\ncat {repo.write('../fixed.json', run_file({'a': 100}))}\n"
+    repo.env["PATH"] += f":{repo.write('../bin/widget', text, executable=True).parent}"
+    repo.write("widget.sh", text, executable=True)
+    repo.write(".gitignore", "widget\n")
+    branched(repo, {}, "build: cp widget.sh widget" + SUITE.replace("cat result.json", "widget"))
+    repo.write("widget.sh", text + "sleep 1\n", executable=True)
+    assert "and not the widget that `build` makes" in message(repo)
+
+
+def with_corpus(repo):
+    repo.write(".gitignore", "corpus\n")
+    repo.write("corpus/one", "")
+    repo.write("cost", "100")
+    time = "10 + $(cat cost) * $(ls corpus/* 2>/dev/null | wc -l)"
+    repo.write("job.sh", f"echo '{run_file({'a': 12345})}'".replace("12345", f"'$(({time}))'"))
+    branched(repo, {}, SUITE.replace("cat result.json", "sh job.sh"))
+    repo.write("cost", "300")
+
+
+def test_a_clean_copy_that_lacks_an_input_excuses_nothing(repo):
+    with_corpus(repo)
+    assert "corpus, which git ignores" in message(repo)
+
+
+def test_two_commits_that_both_lack_an_input_are_not_compared(repo):
+    with_corpus(repo)
+    assert "looks in corpus" in message(repo, "--head", repo.commit())
+
+
+def test_only_the_rows_of_an_edited_source_say_so(repo):
+    repo.write("tests/speed.sh", "# test_load\n")
+    branched(repo, {"test_load": 100, "test_save": 100},
+             SUITE.replace("cat result.json", ". tests/speed.sh; cat result.json"))
+    repo.write("tests/speed.sh", "# test_load, with more rows\n")
+    script(repo, {"test_load": 200, "test_save": 100})
+    results = by_name(repo.json("check", "--no-explain", code=1))
+    assert "edits tests/speed.sh" in results["micro/test_load"]["notes"][0]
+    assert "notes" not in results["micro/test_save"]
