@@ -174,8 +174,8 @@ static const char *examine_arm(const search *s, size_t arm)
 const char *bg_find_difference(const bg_inspection *in, const bg_footprint *head,
                                const bg_footprint *base)
 {
-    search s = {in, {head, base}, bg_builds_are_alike(in)};
-    const char *found = examine_arm(&s, BG_HEAD);
-    found = found ? found : examine_arm(&s, BG_BASE);
-    return found ? found : head && head->doubt ? head->doubt : base->doubt;
+    const char *found = head && head->doubt ? head->doubt : base->doubt;
+    search s = {in, {head, base}, !found && bg_builds_are_alike(in)};
+    found = found ? found : examine_arm(&s, BG_HEAD);
+    return found ? found : examine_arm(&s, BG_BASE);
 }

@@ -45,7 +45,8 @@ class Project:
         if not isinstance(content, bytes):
             content = textwrap.dedent(content).lstrip("\n").encode()
         if self.may_be_undecided and path.suffix == ".yaml" and b"min_decided" not in content:
-            content += b"\nmin_decided: 0%\n"
+            content = (b'{"min_decided": "0%", ' + content[1:] if content.startswith(b"{")
+                       else content + b"\nmin_decided: 0%\n")
         path.write_bytes(content)
         if executable:
             path.chmod(0o755)

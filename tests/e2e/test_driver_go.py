@@ -28,7 +28,7 @@ def test_go_test_is_not_asked_in_each_round_and_keeps_its_names(repo):
     assert list(verdicts(report)) == written
     assert [name for name, verdict in verdicts(report).items() if verdict != "unchanged"] == [
         "b/example.test/b.BenchmarkBoth-8"]
-    assert len(suite.calls("go")) <= 4
+    assert len([call for call in suite.calls("go") if call.startswith(" test")]) <= 4
 
 
 @pytest.mark.slow

@@ -147,6 +147,7 @@ def test_comparing_nothing_is_an_error(repo):
 
 
 @pytest.mark.may_be_undecided
+@pytest.mark.measures_all
 def test_a_base_whose_run_fails_blames_nobody(repo):
     repo.write("other.json", "nonsense")
     branched(repo, {"a": 100}, SUITE + OTHER)

@@ -48,7 +48,7 @@ static void describe_trial(const bg_arguments *arguments, const bg_init_plan *pl
         SAY(arguments, "  %zu result%s, %s%s", trial->results, bg_plural(trial->results),
             bg_show(trial->run_time, "ns").text, plan->guess.build ? built : "");
     if (trial->interrupted)
-        bg_print_line(arguments, "  The trial was stopped before its end.");
+        bg_print_line(arguments, "  The trial was interrupted.");
     else if (trial->failure)
         SAY(arguments, "  The trial failed: %s", trial->failure);
     if (trial->failure)
