@@ -145,6 +145,8 @@ const char *bg_find_installed_copy(const bg_inspection *in, const bg_footprint *
         if (use->by_others & BG_READ && !bg_own_path(in, BG_BASE, use->path) &&
             !bg_own_path(in, BG_HEAD, use->path))
             BG_PUSH(in->arena, &loaded, bg_source_of(in->arena, use->path));
+    if (!loaded.count || !in->arms->changes.files.count)
+        return NULL;
     const char *found = find_sources(in, base, loaded);
-    return found || !in->arms->changes.files.count ? found : find_products(in, base, loaded);
+    return found ? found : find_products(in, base, loaded);
 }

@@ -81,7 +81,8 @@ def test_a_rust_dependency_is_compiled_once_for_both_arms(repo):
     repo.env |= {"CARGO_HOME": str(repo.home / ".cargo"), "RUSTC_WRAPPER": str(spy),
                  "PATH": f"/usr/bin:{repo.env['PATH']}"}
     assert shutil.which("cargo", path="/usr/bin")
-    repo.write("Cargo.toml", '[package]\nname = "p"\nversion = "1.0.0"\n[dependencies]\ndep = "1"\n')
+    repo.write("Cargo.toml",
+               '[package]\nname = "p"\nversion = "1.0.0"\n[dependencies]\ndep = "1"\n')
     repo.write(".gitignore", "target\nCargo.lock\n")
     main = ('fn main() { println!(r#"[{{"name": "a", "unit": "ms", "value": {}}}]"#, '
             'dep::COST * 1); }\n')

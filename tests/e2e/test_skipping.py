@@ -296,7 +296,7 @@ def test_no_random_edit_that_changes_what_a_benchmark_does_is_skipped(repo, seed
             repo.commit()
         report = repo.json("check", "--against", "main", "--runs", "1", "--no-explain", code=None)
         is_skipped = "skipped" in verdicts(report).values()
-        assert not (changes and is_skipped), repo.git("status", "--short") + repo.git("diff", "main")
+        assert not (changes and is_skipped), repo.git("diff", "--stat", "main")
         outcomes.add((changes, is_skipped))
         repo.git("reset", "-q", "--hard", "main")
         repo.git("clean", "-qfd")
