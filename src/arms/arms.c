@@ -267,7 +267,11 @@ int bg_arms_build(bg_arms *arms, bg_session *session, const bg_plan *plan,
         find_unrecorded(&b);
     else if (build_references(&b, no_drift, err) < 0)
         return -1;
-    return bg_finish_head(arms, session, err) < 0 ? -1 : bg_arms_find_changes(arms, session, err);
+    /* A commit's files are at hand only once it is built, and the working tree's already are. */
+    if ((!plan->head && bg_arms_find_changes(arms, session, err) < 0) ||
+        bg_finish_head(arms, session, err) < 0)
+        return -1;
+    return plan->head ? bg_arms_find_changes(arms, session, err) : 0;
 }
 
 int bg_arms_find_changes(bg_arms *arms, bg_session *session, bg_error *err)

@@ -95,6 +95,33 @@ static const char *find_ignored(const search *s)
     return NULL;
 }
 
+/* Even an exact tool misses a file that was moved into place, or that its rules do not name. */
+static const char *find_overlooked(const search *s, const bg_changes *changes)
+{
+    BG_EACH(const bg_use, use, s->base->footprint.table.uses) {
+        const char *inside = bg_path_within(use->path, s->base->slot.tree);
+        if (!inside || !(use->how & BG_READ) || !bg_meets_change(changes, inside, BG_READ))
+            continue;
+        const char *ours = in_working_tree(s, use->path);
+        const bg_use *again = bg_use_find(&s->head->footprint.table, ours);
+        if (bg_exists(ours) && !(again && again->how & BG_READ))
+            return inside;
+    }
+    return NULL;
+}
+
+/* Where nothing of an earlier build's was there, a file that was not read was not needed. */
+static bool builds_on_top(const search *s)
+{
+    BG_EACH(const bg_use, use, s->head->footprint.table.uses) {
+        const char *inside = bg_path_within(use->path, s->base->checkout.working_tree);
+        const bg_stock *stock = inside ? bg_inventory_find(&s->base->slot.inventory, inside) : NULL;
+        if (stock && stock->built && use->type && !S_ISDIR(use->type) && use->changed < s->began)
+            return true;
+    }
+    return false;
+}
+
 const char *bg_why_stale(const bg_arms *arms, const bg_session *session)
 {
     bg_arena *arena = session->arena;
@@ -104,6 +131,10 @@ const char *bg_why_stale(const bg_arms *arms, const bg_session *session)
     BG_EACH(const bg_stock, file, s.base->slot.inventory.files)
         if (!why && file->built && !bg_is_bookkeeping(file->path) && is_stale(&s, file->path))
             why = bg_format(arena, "the working tree has %s from an earlier build", file->path);
+    const char *overlooked =
+        why || !s.base->root || !builds_on_top(&s) ? NULL : find_overlooked(&s, &arms->changes);
+    if (overlooked)
+        why = bg_format(arena, "its build kept earlier products, and did not read %s", overlooked);
     const char *ignored = why ? NULL : find_ignored(&s);
     if (ignored)
         why = bg_format(arena, "its build used %s, which git ignores and `link` lacks", ignored);

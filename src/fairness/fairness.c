@@ -226,7 +226,8 @@ bool bg_skip_by_recall(bg_comparison_outcome *out, bg_session *session, bg_arms 
 {
     bg_inspection in = {session, bg_arena_child(session->arena), arms, comparison->arms, NULL};
     bg_footprint base;
-    bool is_skipped = has_all_rows(comparison) && bg_recall_footprint(&base, &in) &&
+    bool is_skipped = has_all_rows(comparison) && !bg_find_changed_lock(&in) &&
+                      bg_recall_footprint(&base, &in) &&
                       !bg_find_lack(&in, BG_BASE, &base).sentence &&
                       !bg_find_installed_copy(&in, &base) && !bg_find_difference(&in, NULL, &base);
     *out = (bg_comparison_outcome){0};

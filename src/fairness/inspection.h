@@ -35,6 +35,8 @@ const char *bg_find_borrowed_file(const bg_inspection *in, size_t arm);
 const char *bg_find_shared_size(const bg_inspection *in, size_t arm);
 const char *bg_find_shared_setup(const bg_inspection *in, size_t arm);
 int bg_find_shared_product(const char **out, const bg_inspection *in, size_t arm, bg_error *err);
+/* A changed file that pins the versions of packages, or NULL. */
+const char *bg_find_changed_lock(const bg_inspection *in);
 /* Warns where the base gives no sign of having run its own code. */
 void bg_warn_of_sharing(const bg_inspection *in);
 

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "cache/copy.h"
+#include "driver/arguments.h"
 #include "fairness/inspection.h"
 #include "util/file.h"
 
@@ -31,20 +32,55 @@ static bool is_beside_the_point(const char *folder)
     return false;
 }
 
+/* An installed copy may be some versions behind. */
+static bool is_much_like(bg_arena *arena, const char *one, const char *other)
+{
+    enum { LARGEST = 1 << 20, SHORTEST_LINE = 8, FEWEST_LINES = 2 };
+    bg_bytes a, b;
+    bg_error unreadable;
+    if (bg_file_read(&a, arena, one, LARGEST, &unreadable) < 0 ||
+        bg_file_read(&b, arena, other, LARGEST, &unreadable) < 0)
+        return false;
+    bg_strings ours = bg_split(arena, a.data, '\n'), theirs = bg_split(arena, b.data, '\n');
+    bg_map known = {0};
+    size_t shared = 0, all = 0;
+    BG_EACH(const char *, line, ours)
+        bg_map_put(arena, &known, *line, 0);
+    BG_EACH(const char *, line, theirs) {
+        all += strlen(*line) >= SHORTEST_LINE;
+        shared += strlen(*line) >= SHORTEST_LINE && bg_map_get(&known, *line, NULL);
+    }
+    return shared >= FEWEST_LINES && 3 * shared >= 2 * all;
+}
+
+/* Where a Python project keeps what it installs. Elsewhere an equal name may well be chance. */
+static const char *const PACKAGE_FOLDERS[] = {"", "src", "lib", "python"};
+
+static const char *package_path(const bg_inspection *in, size_t folder, const char *name)
+{
+    const char *root = bg_path_within(in->benchmarks[BG_BASE].root, bg_tree_of(in, BG_BASE));
+    return bg_path_tidy(
+        in->arena, bg_path(in->arena, root, bg_path(in->arena, PACKAGE_FOLDERS[folder], name)));
+}
+
 /* `loaded` ends in the name of `own`, which is a file or a folder, and then in `rest`. */
 static bool is_copy(const bg_inspection *in, const char *loaded, const char *own, const char *rest)
 {
-    size_t start = strlen(loaded) - strlen(rest) - strlen(bg_path_name(own));
-    const char *place = bg_copy_bytes(in->arena, loaded, start);
-    bool is_package = bg_ends_with(place, "-packages/") || bg_ends_with(place, "/node_modules/");
+    const char *name = bg_path_name(own);
+    const char *place =
+        bg_copy_bytes(in->arena, loaded, strlen(loaded) - strlen(rest) - strlen(name));
+    bool is_namesake = false;
+    for (size_t i = 0; bg_ends_with(place, "-packages/") && i < BG_COUNT(PACKAGE_FOLDERS); i++)
+        is_namesake |= bg_equal(own, package_path(in, i, name));
     /* Many packages have one of these, with the same few lines in it. */
-    if (bg_equal(bg_path_name(own), "__init__.py"))
+    if (bg_equal(name, "__init__.py"))
         return false;
     for (size_t arm = BG_HEAD; arm <= BG_BASE; arm++) {
         const char *twin = bg_format(in->arena, "%s/%s%s", bg_tree_of(in, arm), own, rest);
         struct stat file;
         if (!bg_equal(twin, loaded) && lstat(twin, &file) == 0 && S_ISREG(file.st_mode) &&
-            (is_package || (file.st_size && bg_same_content(in->arena, twin, loaded))))
+            (is_namesake || (file.st_size && bg_same_content(in->arena, twin, loaded)) ||
+             is_much_like(in->arena, twin, loaded)))
             return true;
     }
     return false;
@@ -63,32 +99,60 @@ static const char *find_copy_of(const bg_inspection *in, bg_strings loaded, cons
     return NULL;
 }
 
-static const char *find_sources(const bg_inspection *in, const bg_footprint *base,
-                                bg_strings loaded)
+typedef struct {
+    const bg_inspection *in;
+    const bg_footprint *base; /* of its run, or of its build */
+    bg_strings loaded;        /* the files that it read, and that no arm owns */
+    bg_map tried;
+} search;
+
+static const char *try_path(search *s, const char *own, const char *changed)
 {
-    bg_map tried = {0};
-    BG_EACH(const char *, file, in->arms->changes.files) {
-        for (const char *own = *file; own && !bg_map_get(&tried, own, NULL);
-             own = strchr(own, '/') ? bg_path_folder(in->arena, own) : NULL) {
-            bg_map_put(in->arena, &tried, own, 0);
-            const char *copy = bg_is_hidden(own) || is_beside_the_point(own)
-                                   ? NULL
-                                   : find_copy_of(in, loaded, own);
-            if (copy && !loads_own(in, base, own, copy))
-                return bg_format(
-                    in->arena,
-                    "both arms load %s, an installed copy of %s, so the change to %s "
-                    "would not be measured; %s",
-                    copy, own, *file,
-                    bg_ends_with(copy, ".py")
-                        ? bg_format(in->arena,
-                                    "set PYTHONPATH in `env` to ${BENCHGATE_ROOT}/%s, "
-                                    "or install the project in a virtualenv in `build`",
-                                    bg_path_folder(in->arena, own))
-                        : "load it by its path in the project");
-        }
+    bg_arena *arena = s->in->arena;
+    if (bg_map_get(&s->tried, own, NULL) || bg_is_hidden(own) || is_beside_the_point(own))
+        return NULL;
+    bg_map_put(arena, &s->tried, own, 0);
+    const char *copy = find_copy_of(s->in, s->loaded, own);
+    if (!copy || loads_own(s->in, s->base, own, copy))
+        return NULL;
+    const char *remedy = bg_format(arena,
+                                   "set PYTHONPATH in `env` to ${BENCHGATE_ROOT}/%s, or install "
+                                   "the project in a virtualenv in `build`",
+                                   bg_path_folder(arena, own));
+    return bg_format(arena,
+                     "both arms load %s, an installed copy of %s, so the change to %s would not be "
+                     "measured; %s",
+                     copy, own, changed,
+                     bg_ends_with(copy, ".py") ? remedy : "load it by its path in the project");
+}
+
+/* The sources of a package's compiled part often lie in another folder. */
+static const char *try_extensions(search *s, const char *changed)
+{
+    const char *found = NULL, *extension = strrchr(bg_path_name(changed), '.');
+    if (!extension || !bg_is_among(extension, ".c .h .cc .cpp .hpp .rs .pyx"))
+        return NULL;
+    BG_EACH(const char *, path, s->loaded) {
+        const char *name = bg_ends_with(*path, ".so") ? strstr(*path, "-packages/") : NULL;
+        name = name ? strchr(name, '/') + 1 : NULL;
+        for (size_t i = 0; name && !found && i < BG_COUNT(PACKAGE_FOLDERS); i++)
+            found = try_path(
+                s, package_path(s->in, i, bg_copy_bytes(s->in->arena, name, strcspn(name, "/"))),
+                changed);
     }
-    return NULL;
+    return found;
+}
+
+static const char *find_sources(search *s)
+{
+    const char *found = NULL;
+    BG_EACH(const char *, file, s->in->arms->changes.files) {
+        for (const char *own = *file; own && !found && !bg_is_document(*file);
+             own = strchr(own, '/') ? bg_path_folder(s->in->arena, own) : NULL)
+            found = try_path(s, own, *file);
+        found = found ? found : try_extensions(s, *file);
+    }
+    return found;
 }
 
 /* "libz" for libz.so.1.3, whose version may differ from the project's. */
@@ -138,15 +202,29 @@ static const char *find_products(const bg_inspection *in, const bg_footprint *ba
     return NULL;
 }
 
-const char *bg_find_installed_copy(const bg_inspection *in, const bg_footprint *base)
+static search search_in(const bg_inspection *in, const bg_footprint *base)
 {
-    bg_strings loaded = {0};
+    search s = {.in = in, .base = base};
     BG_EACH(const bg_use, use, base->table.uses)
         if (use->by_others & BG_READ && !bg_own_path(in, BG_BASE, use->path) &&
             !bg_own_path(in, BG_HEAD, use->path))
-            BG_PUSH(in->arena, &loaded, bg_source_of(in->arena, use->path));
-    if (!loaded.count || !in->arms->changes.files.count)
+            BG_PUSH(in->arena, &s.loaded, bg_source_of(in->arena, use->path));
+    return s;
+}
+
+const char *bg_find_installed_copy(const bg_inspection *in, const bg_footprint *base)
+{
+    if (!in->arms->changes.files.count)
         return NULL;
-    const char *found = find_sources(in, base, loaded);
-    return found ? found : find_products(in, base, loaded);
+    search run = search_in(in, base);
+    const char *found = find_sources(&run);
+    if (found || (run.loaded.count && (found = find_products(in, base, run.loaded))))
+        return found;
+    /* Of what a build reads, only headers go into its products as they are. */
+    search build = search_in(in, &in->arms->builds[BG_BASE].footprint),
+           headers = {.in = in, .base = build.base};
+    BG_EACH(const char *, path, build.loaded)
+        if (strstr(*path, "/include/") || bg_ends_with(*path, ".h") || bg_ends_with(*path, ".hpp"))
+            BG_PUSH(in->arena, &headers.loaded, *path);
+    return find_sources(&headers);
 }

@@ -1,4 +1,5 @@
 /* Files outside the arms' trees that this check wrote, and that several arms use. */
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -87,11 +88,29 @@ static const char *find_setup_link(const bg_inspection *in, size_t arm)
     return NULL;
 }
 
+/* Once it is there, `setup` may leave it alone, and then no later check would see who wrote it. */
+static const char *find_known_setup_file(const bg_inspection *in, size_t arm, bg_strings known)
+{
+    BG_EACH(const char *, path, known)
+        if (find_input(&in->activities[BG_HEAD].run, *path) &&
+            find_input(&in->activities[arm].run, *path))
+            return *path;
+    return NULL;
+}
+
 const char *bg_find_shared_setup(const bg_inspection *in, size_t arm)
 {
+    const char *setup = in->benchmarks[BG_HEAD].benchmark->setup.text,
+               *cache = in->session->settings.cache;
+    const char *memo = bg_format(in->arena, "shared-%016" PRIx64,
+                                 bg_hash(bg_hash(0, in->session->project.root), setup));
     const char *path = find_setup_file(in, arm);
-    if (!path || !setups_differ(in, arm))
+    if (path && setups_differ(in, arm))
+        bg_memo_write(in->arena, cache, memo, (bg_strings){&path, 1, 0});
+    else
         path = find_setup_link(in, arm);
+    if (!path && setup && in->arms->changes.files.count)
+        path = find_known_setup_file(in, arm, bg_memo_read(in->arena, cache, memo));
     return path ? bg_format(in->arena,
                             "head and %s share %s, which `setup` writes, so both would measure one "
                             "version; write it inside the project, and not through `link`",

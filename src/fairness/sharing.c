@@ -1,4 +1,6 @@
 /* One arm that reaches into another: into its server, or into its tree. */
+#include <string.h>
+
 #include "cache/copy.h"
 #include "fairness/inspection.h"
 #include "os/files.h"
@@ -186,11 +188,37 @@ static const char *find_sign_of_one_version(const bg_inspection *in)
                : NULL;
 }
 
+const char *bg_find_changed_lock(const bg_inspection *in)
+{
+    BG_EACH(const char *, file, in->arms->changes.files) {
+        const char *name = bg_path_name(*file);
+        if (bg_ends_with(name, ".lock") || strstr(name, "-lock.") || bg_after(name, "requirements"))
+            return *file;
+    }
+    return NULL;
+}
+
+/* Packages that are linked from the working tree are those that head asks for. */
+static const char *find_linked_packages(const bg_inspection *in)
+{
+    const char *top = bg_repo_root(in->session->project.repo), *lock = bg_find_changed_lock(in);
+    BG_EACH(const bg_input, input, in->activities[BG_BASE].run.inputs)
+        if (lock && !bg_own_path(in, BG_BASE, input->path) &&
+            bg_is_installed(in->arena, top, input->path))
+            return bg_format(in->arena,
+                             "uses the working tree's packages, though %s has changed; let `build` "
+                             "install each arm's own",
+                             lock);
+    return NULL;
+}
+
 void bg_warn_of_sharing(const bg_inspection *in)
 {
     const bg_activity *base = &in->activities[BG_BASE];
     bool observed = base->run.calls && !base->run.incomplete && !base->setup.incomplete;
-    const char *sign = observed && !base->failure ? find_sign_of_one_version(in) : NULL;
+    const char *sign = find_linked_packages(in);
+    if (!sign && observed && !base->failure)
+        sign = find_sign_of_one_version(in);
     if (sign)
         bg_warn_of(in, sign);
     if (!base->run.calls && !base->failure && !in->benchmarks[BG_HEAD].benchmark->size)

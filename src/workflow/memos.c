@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "cache/cache.h"
 #include "ci/service.h"
@@ -62,18 +63,39 @@ static const char *describe_file(const bg_project *project, const char *path)
                      bg_hash(bg_digest_file(place, BG_INPUT_DIGESTED), path));
 }
 
+/* The check's output has yet to be written to such a file. */
+static bool is_our_log(const bg_project *project, const char *path)
+{
+    struct stat file;
+    return bg_ends_with(path, ".log") ||
+           (stat(bg_path(project->arena, bg_repo_root(project->repo), path), &file) == 0 &&
+            !file.st_size);
+}
+
+/* As when the hook refuses a push. */
+static bool is_of_working_tree(const bg_report *report, const bg_project *project,
+                               const bg_check_request *request)
+{
+    bg_strings edits = {0};
+    bg_error unknown;
+    return !request->head ||
+           (bg_repo_changes(&edits, project->repo, report->head.commit, NULL, &unknown) == 0 &&
+            !edits.count);
+}
+
 static void remember_failure(const bg_report *report, const char *json, bg_recordings measured,
                              bg_session *session, const bg_check_request *request)
 {
     bg_arena *arena = session->arena;
-    bg_strings files, memo = {0};
+    bg_strings files, states = {0}, memo = {0};
     bg_error unknown; /* Then `accept` runs a check of its own. */
     if (bg_repo_changes(&files, session->project.repo, report->base.commit, NULL, &unknown) < 0)
         return;
     BG_EACH(const char *, file, files)
-        *file = describe_file(&session->project, *file);
+        if (!is_our_log(&session->project, *file))
+            BG_PUSH(arena, &states, describe_file(&session->project, *file));
     BG_PUSH(arena, &memo, terms_of(session, request, report->base.commit));
-    BG_PUSH(arena, &memo, bg_join(arena, files, " "));
+    BG_PUSH(arena, &memo, bg_join(arena, states, " "));
     BG_PUSH(arena, &memo, json);
     BG_EACH(const bg_recording, recording, measured) {
         bg_text text = {.arena = arena};
@@ -98,7 +120,8 @@ void bg_remember_check(const bg_report *report, bg_report_writer *write, bg_reco
     if (bg_service_from_environment(arena).automated) {
         if (concluded.status != BG_STATUS_ERROR)
             remember_commit(session, report->head.commit);
-    } else if (!request->head && concluded.status >= BG_STATUS_FAIL) {
+    } else if (concluded.status >= BG_STATUS_FAIL &&
+               is_of_working_tree(report, &session->project, request)) {
         bg_text json = {.arena = arena};
         write(&json, &concluded);
         remember_failure(report, bg_text_string(&json), measured, session, request);
