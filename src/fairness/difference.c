@@ -1,7 +1,6 @@
 /* Whether the arms can do different work, given all the paths that they depend on. */
 #include <string.h>
 
-#include "arms/reuse.h"
 #include "cache/copy.h"
 #include "cache/likeness.h"
 #include "fairness/inspection.h"
@@ -18,11 +17,17 @@ static bool build_holds(const bg_inspection *in, size_t arm)
 {
     const bg_footprint *build = &in->arms->builds[arm].footprint;
     const char *tree = bg_tree_of(in, arm);
-    BG_EACH(const bg_use, use, build->table.uses)
-        if (use->how & BG_READ && bg_path_within(use->path, tree) &&
-            bg_is_gits(bg_path_within(use->path, tree)))
+    BG_EACH(const bg_use, use, build->table.uses) {
+        const char *inside = bg_path_within(use->path, tree);
+        /* Go looks at every file in a package's folder, and opens those that it needs. */
+        if (!inside ||
+            (use->how == BG_SOUGHT && use->type && !use->by_others && bg_is_document(inside)))
+            continue;
+        if (bg_meets_change(&in->arms->changes, inside, use->how) ||
+            (use->how & BG_READ && bg_is_gits(inside)))
             return false;
-    return !build->doubt && bg_need_after(&in->arms->changes, build, tree) == BG_BUILD_HOLDS;
+    }
+    return !build->doubt;
 }
 
 bool bg_builds_are_alike(const bg_inspection *in)

@@ -34,6 +34,18 @@ def test_only_an_exact_tool_builds_on_top(repo, tool, is_exact):
     assert (repo.home / "on-top").exists() == is_exact
 
 
+def test_an_exact_tool_that_overlooks_a_changed_file_is_not_trusted(repo):
+    steps = "mkdir -p out; test -e out/built.json || cat result.json >out/built.json"
+    source = repo.write("../tool.c", "#include <stdlib.h>\n"
+                                     f'int main(void) {{ return system("{steps}") != 0; }}\n')
+    repo.run("cc", "-o", repo.home / "ninja", source)
+    repo.write(".gitignore", "out\n")
+    branched(repo, {"a": 100}, f"build: {repo.home}/ninja" + BUILT)
+    check(repo)
+    script(repo, {"a": 300})
+    assert verdicts(check(repo, code=1)) == REGRESSED
+
+
 def test_a_base_is_built_again_when_what_it_read_outside_has_changed(repo):
     library = repo.write("../library.json", run_file({"a": 100}))
     repo.write(".gitignore", "out\n")

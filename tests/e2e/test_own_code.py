@@ -43,6 +43,45 @@ def test_the_remedy_for_an_installed_copy_works(repo):
     assert verdicts(repo.json("check", "--no-explain", code=1)) == {"micro/a": "regressed"}
 
 
+def test_a_namesake_of_an_installed_package_is_no_copy(repo):
+    repo.write("../home/site-packages/widget/__init__.py", "COST = 100\n")
+    repo.write("app/widget/__init__.py", "OTHER = 1\n")
+    repo.write("job.py", JOB.replace("src/widget/data.txt", "job.py"))
+    repo.env["PYTHONPATH"] = str(repo.home / "site-packages")
+    branched(repo, {}, SUITE.replace("cat result.json", "/usr/bin/python3 -S job.py"))
+    repo.write("app/widget/__init__.py", "OTHER = 2\n")
+    assert verdicts(repo.json("check")) == {"micro/a": "skipped"}
+
+
+def test_a_build_that_includes_an_installed_header_is_an_error(repo):
+    for name in "include/w/w.h", "../include/w/w.h":
+        repo.write(name, run_file({"a": 100}))
+    repo.write(".gitignore", "built\n")
+    branched(repo, {}, f"build: cat {repo.path.parent}/include/w/w.h >built"
+             + SUITE.replace("result.json", "built"))
+    script(repo, {"a": 300}, "include/w/w.h")
+    assert "an installed copy of include/w/w.h" in message(repo)
+
+
+def test_a_product_that_setup_shares_is_an_error_in_every_check(repo):
+    shared = repo.home / "shared.json"
+    repo.write("Makefile", f"{shared}: result.json\n\tcp result.json $@\n")
+    branched(repo, {"a": 100}, "setup: make -s" + SUITE.replace("result.json", str(shared)))
+    script(repo, {"a": 300})
+    assert "which `setup` writes" in message(repo) and "which `setup` writes" in message(repo)
+
+
+def test_linked_packages_are_warned_of_when_the_lock_file_changes(repo):
+    repo.write(".gitignore", "node_modules\n")
+    repo.write("package-lock.json", "1")
+    script(repo, {"a": 100}, "node_modules/dep/result.json")
+    branched(repo, {}, "link: [node_modules]"
+             + SUITE.replace("cat result.json", "cat result.json >&2; cat node_modules/dep/*"))
+    assert "warnings" not in repo.json("check")
+    repo.write("package-lock.json", "2")
+    assert "package-lock.json has changed" in repo.json("check")["warnings"][0]
+
+
 def test_an_installed_program_is_not_the_one_that_the_build_makes(repo):
     text = f"#!/bin/sh\ncat {repo.write('../fixed.json', run_file({'a': 100}))}\n"
     repo.env["PATH"] += f":{repo.write('../bin/widget', text, executable=True).parent}"
