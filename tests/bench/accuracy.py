@@ -13,7 +13,7 @@ from noise import WORKLOAD, neighbours, set_work, start_project
 
 def gate(mode):
     def judge(project):
-        report = project.json("check", "--base", "main", "--mode", mode, code=(0, 1))
+        report = project.json("check", "--all", "--base", "main", "--mode", mode, code=None)
         return report["results"][0]["verdict"]
     return judge
 

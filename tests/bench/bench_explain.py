@@ -12,7 +12,7 @@ CHANGES = {"verify": {"verifies": 2}, "store": {"nap": 4}}
 
 
 def names_first(project, function):
-    result = by_name(project.json("check", code=(0, 1)))["work"]
+    result = by_name(project.json("check", "--all", code=None))["work"]
     functions = result.get("profile", {}).get("functions")
     if functions and functions[0]["name"].endswith(function):
         return True

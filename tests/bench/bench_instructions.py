@@ -30,7 +30,8 @@ def main():
             verdicts = collections.Counter()
             for trial in range(TRIALS):
                 project.write("program.c", PROGRAM % (trial, 20000 * (100 + percent)))
-                found = by_name(project.json("check", code=(0, 1)))["x"]["metrics"]["instructions"]
+                report = project.json("check", "--all", code=None)
+                found = by_name(report)["x"]["metrics"]["instructions"]
                 verdicts[found["verdict"]] += 1
             print(f"+{percent}%, in the unit '{found['unit']}': {dict(verdicts)}", flush=True)
 

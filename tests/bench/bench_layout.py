@@ -61,7 +61,7 @@ def main():
             verdicts, started = collections.Counter(), time.monotonic()
             for trial in range(TRIALS):
                 write(project, others[-1 - trial % SLOW] + 64 * (trial // SLOW), calls)
-                verdicts[by_name(project.json("check", code=(0, 1)))["x"]["verdict"]] += 1
+                verdicts[by_name(project.json("check", "--all", code=None))["x"]["verdict"]] += 1
             print(f"{title}, to one of the {SLOW} slowest offsets: {dict(verdicts)}, "
                   f"{(time.monotonic() - started) / TRIALS:.1f} s a check", flush=True)
 

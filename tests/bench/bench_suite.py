@@ -83,7 +83,7 @@ def main():
         project.run("sh", "-c", BUILD + " && mv micro base")
         project.write("micro.cc", PROGRAM.replace("EXTRA", "1"))
 
-        report, seconds = timed(lambda: project.json("check", code=(0, 1)))
+        report, seconds = timed(lambda: project.json("check", "--all", code=None))
         results = {name.split("/", 1)[1]: each for name, each in by_name(report).items()}
         show(f"benchgate, {len(results)} rows, with both builds", seconds,
              {name for name, each in results.items() if each["status"] == "fail"},

@@ -32,7 +32,7 @@ def main():
             verdicts, rounds, seconds = collections.Counter(), [], []
             for _ in range(options.trials):
                 started = time.monotonic()
-                result = project.json("check", "--base", "main", code=(0, 1))["results"][0]
+                result = project.json("check", "--all", "--base", "main", code=None)["results"][0]
                 seconds.append(time.monotonic() - started)
                 rounds.append(result["metrics"]["time"]["runs"])
                 verdicts[result["verdict"]] += 1

@@ -28,12 +28,13 @@ def write(project, files, steps):
         project.write(name, text.replace("STEPS", str(steps)).replace("TOOLS", str(TOOLS)))
 
 
-def check(project, code):
+def check(project, *options, code):
     """The report on the latest commit, with each row's change in time."""
-    report = project.json("check", "--against", "HEAD^", "--no-explain", code=code, timeout=1800)
+    report = project.json("check", "--against", "HEAD^", "--no-explain", *options, code=code,
+                          timeout=1800)
     assert "error" not in verdicts(report).values(), report
     return report, {name: result["metrics"]["time"]["ratio"]
-                    for name, result in by_name(report).items()}
+                    for name, result in by_name(report).items() if result["verdict"] != "skipped"}
 
 
 def begin(project):
@@ -62,7 +63,7 @@ def test_a_harness_fails_only_the_row_that_does_more(tmp_path, name):
         assert "  2 results, " in project.gate("init", *suite, timeout=1800).stdout
     begin(project)
     # A noisy machine may leave too many rows undecided for `min_decided`, which is exit 2.
-    report, ratios = check(project, code=(0, 2))
+    report, ratios = check(project, "--all", code=(0, 2))
     assert len(ratios) == 2 and not failures(report)
     assert not [note for note in notes(report) if "as written" in note]
 
