@@ -128,7 +128,7 @@ def test_k6_fails_a_server_that_answers_later(tmp_path):
                                    "load.js", "output: out.json")}
     write(project, files, 2000)
     begin(project)
-    assert list(check(project, code=0)[1]) == ["h/http_req_duration"]
+    assert list(check(project, "--all", code=0)[1]) == ["h/http_req_duration"]
     write(project, files, 6000)
     project.commit()
     assert 1.5 < check(project, code=1)[1]["h/http_req_duration"] < 6
@@ -140,7 +140,7 @@ def test_llama_bench_fails_a_model_that_does_more(tmp_path):
         "llama-bench", "llama-bench -m model.gguf -p 64 -n 16 -t 1 -r 1 -o json"))
     project.write("model.gguf", tiny_model(blocks=2))
     begin(project)
-    report, ratios = check(project, code=0)
+    report, ratios = check(project, "--all", code=0)
     assert len(ratios) == 2 and not [note for note in notes(report) if "as written" in note]
     project.write("model.gguf", tiny_model(blocks=6))
     project.commit()

@@ -185,10 +185,11 @@ static const char *history_page(bg_arena *arena, size_t points, double low)
     for (size_t i = 0; i < points; i++) {
         BG_PUSH(arena, &history.commits,
                 (bg_history_commit){bg_format(arena, "c%zu", i), "<script>", 86400});
-        BG_PUSH(arena, &series.points, (bg_point){i, i < points / 2 ? low : 2 * low});
+        BG_PUSH(arena, &series.points,
+                (bg_point){.commit = i, .value = i < points / 2 ? low : 2 * low});
     }
     if (points > 1)
-        BG_PUSH(arena, &series.shifts, (bg_shift){points / 2, low, 2 * low, 2, "<why>"});
+        BG_PUSH(arena, &series.shifts, (bg_shift){points / 2, low, 2 * low, 2, "<why>", false});
     BG_PUSH(arena, &history.series, series);
     bg_text text = {.arena = arena};
     bg_write_history_html(&text, &history);

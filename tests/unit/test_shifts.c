@@ -31,7 +31,7 @@ static double share_right(bg_arena *arena, shape of)
             double value = 1e6 * (1 + (i >= at ? of.step : 0)) * (1 + 0.03 * normal(&random));
             if (bg_random_unit(&random) < of.outliers)
                 value *= 1 + 2 * bg_random_unit(&random);
-            BG_PUSH(scratch, &series.points, (bg_point){i, value});
+            BG_PUSH(scratch, &series.points, (bg_point){.commit = i, .value = value});
         }
         bg_find_shifts(scratch, &series);
         const bg_shift *shift = series.shifts.items;
@@ -65,7 +65,7 @@ static bg_series series_of(bg_arena *arena, const char *values)
     bg_series series = {0};
     for (char *end = NULL; *values; values = end) {
         double value = strtod(values, &end);
-        BG_PUSH(arena, &series.points, (bg_point){series.points.count, value});
+        BG_PUSH(arena, &series.points, (bg_point){.commit = series.points.count, .value = value});
     }
     return series;
 }
