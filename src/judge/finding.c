@@ -310,10 +310,13 @@ static bool has_too_few_samples(const bg_judgement *j)
 /* Where each arm is one process, the total says nothing that the peak does not. */
 static bool repeats_peak(const bg_judgement *j)
 {
+    /* The kernel counts resident pages in batches, so two readings of one peak can differ. */
+    const double step = BG_MEBIBYTE / 2;
     const bg_metric *head = bg_metric_find(j->evidence->head, "peak_rss");
     const bg_metric *base = bg_metric_find(j->evidence->base, "peak_rss");
     return bg_equal(j->head->name, BG_TOTAL_RSS) && j->base && head && base &&
-           head->value == j->head->value && base->value == j->base->value &&
+           fabs(j->head->value - head->value) <= step &&
+           fabs(j->base->value - base->value) <= step &&
            !bg_limit_find(j->evidence->policy->metrics, BG_TOTAL_RSS);
 }
 
