@@ -35,6 +35,16 @@ static bg_run *split_by_owner(bg_arena *arena, const bg_suite_file *suite, const
     return parts;
 }
 
+static bool may_skip(const checker *c, const bg_suite_plan *suite_plan, const bg_arms *arms,
+                     const bg_benchmark *benchmark)
+{
+    /* Most harnesses' leaks cannot be counted, and only measuring gives the warning about that. */
+    bool may_be_idle = benchmark->policy.leaks && benchmark->format;
+    return arms->mode == BG_MODE_PAIRED && !c->request->measures_all && !benchmark->inputs.count &&
+           !may_be_idle && suite_plan->is_unedited && !arms->baseline_changes.rerecorded &&
+           bg_equal(arms->requests[BG_BASE].commit, c->plan.base);
+}
+
 static bg_benchmark_comparison make_comparison(const checker *c, const bg_suite_plan *suite_plan,
                                                const bg_arms *arms,
                                                const bg_planned_benchmark *item)
@@ -61,9 +71,7 @@ static bg_benchmark_comparison make_comparison(const checker *c, const bg_suite_
         .effort = bg_session_effort(session, effective->effort, paired),
         .pairing = effective->pairing,
         .drive = effective->drive,
-        .may_skip = paired && !benchmark->inputs.count && !c->request->measures_all &&
-                    suite_plan->is_unedited && !arms->baseline_changes.rerecorded &&
-                    bg_equal(arms->requests[BG_BASE].commit, c->plan.base),
+        .may_skip = may_skip(c, suite_plan, arms, benchmark),
         .benchmarks_after = c->left_to_measure,
         .filters = session->settings.filters,
     };

@@ -134,6 +134,11 @@ def test_without_a_warm_up_it_is_measured(repo):
     assert "no warm-up" in difference(repo)
 
 
+def test_skipping_does_not_hide_that_leaks_cannot_be_counted(repo):
+    reporting(repo, "100", "leaks: true")
+    assert "`leaks` gates nothing" in check(repo)["warnings"][0]
+
+
 def test_an_edited_suite_is_measured(repo):
     reporting(repo, "100")
     repo.write("suites/core.yaml", "budget: {time: 10ns}\n" + repo.read("suites/core.yaml"))
