@@ -53,7 +53,7 @@ def test_more_workers_fail_though_none_of_them_grew(repo):
 def test_pages_that_workers_share_count_once(repo):
     total = check(repo, "held = hold(64); workers(1, int)", "held = hold(64); workers(4, int)", 0,
                   "advisory: [time, peak_heap]")["it"]["metrics"]["total_rss"]
-    assert 64 * MIB < total["head"] < 96 * MIB and total["verdict"] == "unchanged"
+    assert 64 * MIB < total["head"] < 96 * MIB and total["ratio"] == pytest.approx(1, abs=0.05)
 
 
 def test_one_process_that_grows_fails_once(repo):
