@@ -19,19 +19,6 @@ void bg_footprint_add(bg_footprint *footprint, bg_arena *arena, bg_uses uses)
         bg_use_merge(&footprint->table, arena, *use);
 }
 
-bg_footprint bg_footprint_moved(bg_arena *arena, const bg_footprint *footprint, const char *from,
-                                const char *to)
-{
-    bg_footprint moved = {.doubt = footprint->doubt, .rows = footprint->rows};
-    BG_EACH(const bg_use, each, footprint->table.uses) {
-        bg_use use = *each;
-        const char *inside = bg_path_within(use.path, from);
-        use.path = inside ? bg_path(arena, to, inside) : use.path;
-        bg_use_merge(&moved.table, arena, use);
-    }
-    return moved;
-}
-
 /* These name the machine or the moment. git's objects never change, though it repacks them. */
 static bool is_incidental(const char *path)
 {

@@ -17,9 +17,6 @@ typedef struct {
 } bg_footprint;
 
 void bg_footprint_add(bg_footprint *footprint, bg_arena *arena, bg_uses uses);
-/* The same for another tree. */
-bg_footprint bg_footprint_moved(bg_arena *arena, const bg_footprint *footprint, const char *from,
-                                const char *to);
 
 int bg_footprint_keep(const bg_footprint *footprint, const bg_slot *slot, const char *name,
                       const bg_host *host, bg_error *err);
