@@ -120,7 +120,11 @@ def test_turns_do_not_hide_the_sleeps_of_a_thread(repo):
 @pytest.mark.slow
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="one core has no parallelism to lose")
 def test_lost_parallelism_counts(repo):
-    start(repo, "child = os.fork(); spin(0.4); os.wait() if child else os._exit(0)", "spin(0.8)")
+    # The processes share a queue. With half each, a busy machine lets one of them finish early.
+    start(repo, "jobs, filler = os.pipe(); os.write(filler, bytes(80)); os.close(filler)\n"
+                "child = os.fork()\n"
+                "while os.read(jobs, 1): spin(0.01)\n"
+                "os.wait() if child else os._exit(0)", "spin(0.8)")
     assert ratio(repo.json("check", "--runs", "1")) > 1.3
     assert max(resumptions(repo)) > 5
 
