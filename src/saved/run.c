@@ -73,8 +73,11 @@ static bg_metric read_metric(bg_parser *parser, const cJSON *object, const cJSON
 
     if (metric.samples.count && !parser->failed) {
         bg_arena *scratch = bg_arena_child(parser->arena);
-        metric.value = bg_median(scratch, metric.samples);
+        double median = bg_median(scratch, metric.samples);
         bg_arena_free(scratch);
+        /* A value that is the median, rounded, must be written back as it was, or merges clash. */
+        if (!(fabs(metric.value - median) <= 1e-9 * fabs(median)))
+            metric.value = median;
     }
     if (!isfinite(metric.value))
         bg_reject(parser,
