@@ -88,19 +88,23 @@ static bg_run accepted_entries(const suite_acceptance *a, bg_arena *arena, const
             !goes_with(result, a->report, &a->acceptance))
             continue;
         const bg_measurement *own = bg_run_find(a->measured, result->name);
-        if (own)
+        const bg_measurement *recorded = bg_run_find(old, result->name);
+        if (!bg_equal(a->suite->mode, "stored")) {
+            if (recorded && own && !own->error)
+                *bg_run_entry(arena, &entries, result->name) =
+                    bg_carry_forward(arena, recorded, own, result, a->suite->baseline_commit);
+        } else if (own) {
             *bg_run_entry(arena, &entries, own->name) = *own;
-        else
-            add_metrics(&entries, arena, result, bg_run_find(old, result->name));
-        if (own && bg_equal(a->suite->mode, "paired"))
-            bg_take_ratios(bg_run_find(&entries, own->name), result, a->suite->baseline_commit);
+        } else {
+            add_metrics(&entries, arena, result, recorded);
+        }
     }
     return entries;
 }
 
 /*
  * Only the accepted entries change, so that two branches' acceptances merge. In paired mode the
- * acceptance itself moves the baseline commit, so the entries are only for `history`.
+ * acceptance itself moves the baseline commit, so the entries are for `history` and stored mode.
  */
 static int update_baseline(const char **path, const suite_acceptance *a, bg_session *session,
                            bg_error *err)
@@ -121,7 +125,7 @@ static int update_baseline(const char **path, const suite_acceptance *a, bg_sess
     if (bg_baseline_load(&old, project, NULL, suite->name, machine, err) < 0)
         return -1;
     bg_run entries = accepted_entries(a, session->arena, old);
-    if (!entries.measurements.count || (!is_stored && !old))
+    if (!entries.measurements.count)
         return 0;
     *path = bg_project_shown_path(project, bg_baseline_path(project, suite->name, machine));
     return bg_baseline_update(project, sources.items, &entries, false, err);

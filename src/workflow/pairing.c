@@ -28,12 +28,52 @@ static bg_ratio ratio_to_baseline(const bg_result *result, const char *metric)
     return (bg_ratio){ratio, rounded(found.low, ratio), rounded(found.high, ratio)};
 }
 
-void bg_take_ratios(bg_measurement *entry, const bg_result *result, const char *commit)
+static void take_ratios(bg_measurement *entry, const bg_result *result, const char *commit)
 {
     BG_EACH(bg_metric, metric, entry->metrics) {
         metric->paired = ratio_to_baseline(result, metric->name);
         entry->paired_with = metric->paired.ratio > 0 ? commit : entry->paired_with;
     }
+}
+
+static bg_numbers multiplied(bg_arena *arena, bg_numbers numbers, double factor)
+{
+    bg_numbers product = {0};
+    BG_EACH(const double, number, numbers)
+        BG_PUSH(arena, &product, *number * factor);
+    return product;
+}
+
+/* A figure that agrees with the check's own, as a count does, is taken from there to stay exact. */
+static bg_metric scaled(bg_arena *arena, bg_metric metric, const bg_metric *own, double ratio)
+{
+    const double ratios_rounding = 0.001;
+    double factor = metric.higher_is_better ? 1 / ratio : ratio;
+    if (ratio <= 0 || metric.value == 0 ||
+        fabs(metric.value * factor - own->value) <= ratios_rounding * fabs(own->value))
+        return *own;
+    bg_percentiles tail = metric.percentiles;
+    metric.value *= factor;
+    metric.samples = multiplied(arena, metric.samples, factor);
+    metric.means = multiplied(arena, metric.means, factor);
+    metric.percentiles = (bg_percentiles){tail.p50 * factor, tail.p90 * factor, tail.p99 * factor};
+    return metric;
+}
+
+bg_measurement bg_carry_forward(bg_arena *arena, const bg_measurement *recorded,
+                                const bg_measurement *head, const bg_result *result,
+                                const char *commit)
+{
+    bg_measurement entry = *recorded;
+    entry.paired_with = NULL;
+    memset(&entry.metrics, 0, sizeof entry.metrics);
+    BG_EACH(const bg_metric, metric, recorded->metrics) {
+        double ratio = ratio_to_baseline(result, metric->name).ratio;
+        const bg_metric *own = bg_metric_find(head, metric->name);
+        BG_PUSH(arena, &entry.metrics, own ? scaled(arena, *metric, own, ratio) : *metric);
+    }
+    take_ratios(&entry, result, commit);
+    return entry;
 }
 
 /* One result's previous recording. */
@@ -174,7 +214,7 @@ static void pair_with(const char *commit, forerunners all, bg_recording *recordi
     BG_EACH(const bg_result, result, report.results) {
         bg_measurement *entry = bg_run_find(&recording->run, result->name);
         if (entry && bg_strings_have(names, entry->name))
-            bg_take_ratios(entry, result, commit);
+            take_ratios(entry, result, commit);
         if (result->verdict == BG_VERDICT_ERROR ||
             (result->output && !bg_result_was_compared(result)))
             warn_of_unpaired(recording, session->arena, result->message);

@@ -9,7 +9,13 @@
 
 /* Gives the recording's results their ratios. What cannot be paired adds to its run's warnings. */
 void bg_pair_recording(bg_recording *recording, bg_session *session);
-/* Takes the ratios from a check whose baseline commit is `commit`. That may be NULL. */
-void bg_take_ratios(bg_measurement *entry, const bg_result *result, const char *commit);
+/*
+ * Returns the recorded entry, scaled by the ratios of a paired check whose baseline commit is
+ * `commit`, which may be NULL. The check's own figures will not do for a baseline, since it runs a
+ * harness in other conditions than `record` and stored mode do.
+ */
+bg_measurement bg_carry_forward(bg_arena *arena, const bg_measurement *recorded,
+                                const bg_measurement *head, const bg_result *result,
+                                const char *commit);
 
 #endif

@@ -227,7 +227,7 @@ def test_accept_measures_again_after_an_edit(repo):
 
 @pytest.mark.parametrize("mode", ["paired", "stored"])
 def test_branches_that_accept_different_benchmarks_merge(repo, mode):
-    job = f"echo '{run_file({'x': 12345})}'".replace("12345", "'$(cat $1).$$'")
+    job = f"echo '{run_file({'x': 12345})}'".replace("12345", "'$(cat $1).5$$'")
     for name, content in {"job.sh": job, "a": "100", "b": "100"}.items():
         repo.write(name, content)
     branched(repo, {}, f"mode: {mode}\nbenchmarks:\n" + "".join(
@@ -240,6 +240,43 @@ def test_branches_that_accept_different_benchmarks_merge(repo, mode):
         repo.commit()
     repo.git("merge", "--no-edit", "more-a")
     assert [int(value) for value in baseline(repo).values()] == [200, 200]
+
+
+def test_accepting_leaves_the_other_entries_as_they_were_written(repo):
+    # The mean of these two is 1.3929999999999998 in binary, and is recorded as 1.393.
+    job = f"echo '{run_file({'x': 12345})}'".replace("12345", "'$1'")
+    alternating = "echo >> runs; sh job.sh 1.39$((2 + $(wc -l < runs) % 2 * 2))"
+    for name, content in {"job.sh": job, "a.sh": "sh job.sh $(cat a)", "b.sh": alternating,
+                          "a": "100", ".gitignore": "runs"}.items():
+        repo.write(name, content)
+    branched(repo, {}, "benchmarks:\n" + "".join(
+        f"  - {{name: {name}, run: sh {name}.sh, format: benchgate}}\n" for name in "ab"))
+    repo.gate("record", "--runs", "6")
+    merge(repo)
+    assert baseline(repo)["b/x"] == 1.393
+    repo.write("a", "200")
+    repo.gate(*ACCEPT)
+    assert baseline(repo) == {"a/x": 200, "b/x": 1.393}
+
+
+def test_a_paired_acceptance_scales_the_recorded_figure(repo):
+    # A paired check runs a harness in other conditions than `record` and stored mode do.
+    job = f"echo '{run_file({'x': 12345})}'".replace("12345", "'$(($(cat a) * ${FACTOR:-1}))'")
+    repo.write("job.sh", job)
+    repo.write("a", "100")
+    branched(repo, {}, "benchmarks: [{name: a, run: sh job.sh, format: benchgate}]", True)
+    repo.write("a", "200")
+    repo.gate(*ACCEPT, "--runs", "5", env={"FACTOR": "3"})
+    assert baseline(repo) == {"a/x": 200}
+
+
+def test_a_paired_acceptance_keeps_a_count_exact(repo):
+    suite = "thresholds: {metrics: {allocations: 0%}}" + SUITE
+    branched(repo, {"a": {"allocations": 3}}, suite, record=True)
+    script(repo, {"a": {"allocations": 4}})
+    repo.gate(*ACCEPT)
+    [path] = repo.path.glob("baselines/core/*.json")
+    assert values(json.loads(path.read_text()), "allocations") == {"micro/a": 4}
 
 
 def test_a_row_that_vanishes_is_undecided_until_it_is_accepted(repo):
