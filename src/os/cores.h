@@ -26,7 +26,8 @@ typedef struct {
 
 /*
  * Until bg_stop_guiding(), a thread that is woken goes to the core, and lets the waker go on there.
- * This does nothing for a thread of 0 or a core of -1.
+ * This does nothing for a thread of 0 or a core of -1. If the waker is preempted in between, a pin
+ * that the thread gives itself meanwhile is undone. Linux has no atomic way to prevent that.
  */
 bg_guided bg_guide_to_core(pid_t thread, int core);
 void bg_stop_guiding(const bg_guided *guided);

@@ -157,7 +157,9 @@ def test_threads_without_a_spare_core_are_noted(repo, command):
 def test_neighbours_do_not_add_to_the_time_of_threads(repo):
     # Two processes share one core, so their time is their CPU time. Neighbours make it tenfold.
     core = min(os.sched_getaffinity(0))
-    start(repo, f"os.sched_setaffinity(0, [{core}]); child = os.fork(); spin(0.11); "
+    # They keep pinning themselves, since a pin that is set just as a turn begins can be lost.
+    start(repo, "child = os.fork()\n"
+                f"for _ in range(22): os.sched_setaffinity(0, [{core}]); spin(0.005)\n"
                 "os.wait() if child else os._exit(0)")
     neighbours = [subprocess.Popen(["taskset", "-c", str(core), "sh", "-c", "while :; do :; done"])
                   for _ in range(18)]
