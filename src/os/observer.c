@@ -29,7 +29,7 @@ struct bg_observer {
     bool tracing, giving_up;
     atomic_bool stop, stopped;
     BG_LIST(thread) threads; /* that are alive */
-    size_t threads_started, stops_to_sleep;
+    size_t threads_started, forks, stops_to_sleep;
     double demand; /* ns that threads spent on a core or queueing for one */
     bg_effects effects;
     uint32_t architecture; /* of the first call, which is that of our own launcher */
@@ -106,6 +106,8 @@ static bool handle_stop(bg_observer *o, thread *t, int status)
         follow_call(o, t);
     /* An alarm that is only set, as a test's time limit is, costs no time. */
     o->seen->hidden_waits |= signal == SIGALRM;
+    o->forks +=
+        event == PTRACE_EVENT_FORK || event == PTRACE_EVENT_VFORK || event == PTRACE_EVENT_CLONE;
     if (event == PTRACE_EVENT_EXEC) {
         const char *executable = bg_process_program(o->effects.scratch, t->id);
         t->is_shell = is_shell(executable);
@@ -168,6 +170,8 @@ static void *follow(void *observer)
     }
     bg_observation *seen = o->seen;
     seen->incomplete |= o->giving_up;
+    /* A child that has had no core yet has not stopped, so only its parent has told of it. */
+    seen->lingers |= o->threads_started <= o->forks;
     BG_EACH(const thread, each, o->threads)
         seen->lingers |= !each->is_ending;
     bg_effects_close(&o->effects);
