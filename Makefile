@@ -4,7 +4,7 @@ BUILD := build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 PYTHON ?= /usr/bin/python3
-VERSION := $(shell sed -n 's/.*BG_VERSION "\(.*\)"/\1/p' src/util/version.h)
+VERSION := $(shell sed -n 's/.*BG_VERSION "\(.*\)"/\1/p' src/core/util/version.h)
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
 LANGUAGE := -std=c11 -D_GNU_SOURCE
@@ -20,11 +20,10 @@ INSTRUMENTATION := -fsanitize% --coverage -fprofile% -pg
 LEAF_CFLAGS = $(filter-out $(INSTRUMENTATION),$(CFLAGS))
 LEAF_LDFLAGS = $(filter-out $(INSTRUMENTATION),$(LDFLAGS))
 
-objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
-LAYERS := view report render setup detect workflow confirmation explain fairness arms cache plan comparison project \
-    git ci measure profile driver runner \
-    suite import llama gbench text_formats json_formats saved parse \
-    library memory judge stats os model util
+find = $(sort $(shell find $(1) -name '$(2)'))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call find,$(1),*.c))
+# The guests are programs of their own, which src/guest/guest.mk builds.
+GUEST_OBJECTS := $(call objects,$(wildcard src/guest/*/))
 CORE := $(BUILD)/obj/core.a
 
 .PHONY: gate clean help
@@ -33,10 +32,10 @@ CORE := $(BUILD)/obj/core.a
 
 gate: $(BUILD)/benchgate ## build the gate alone (the default)
 
-$(BUILD)/benchgate: $(call objects,src/cli src/cli/commands) $(CORE)
+$(BUILD)/benchgate: $(call objects,src/cli) $(CORE)
 	$(LINK) -o $@ $^ $(GATE_LIBS)
 
-$(CORE): $(call objects,$(addprefix src/,$(LAYERS)))
+$(CORE): $(filter-out $(call objects,src/cli) $(GUEST_OBJECTS),$(call objects,src))
 	@rm -f $@
 	$(AR) qcs $@ $^
 
@@ -50,5 +49,5 @@ clean: ## remove everything built
 help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 14
 
-include $(wildcard src/*/*.mk suites/*.mk ci/*.mk tests/*.mk)
+include $(wildcard src/*.mk src/*/*.mk suites/*.mk ci/*.mk tests/*.mk)
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -26,7 +26,7 @@ $(BUILD)/obj/suites/%.o: suites/%.c
 
 # The tests, benchmarks and linters reach inside the pipeline.
 PIPELINE_DRIVERS := $(BUILD)/tests/drivers/pipeline $(BUILD)/tests/drivers/pipeline_timing
-PIPELINE_TESTS := $(PIPELINE_DRIVERS) $(BUILD)/tests/unit/test_pipeline
+PIPELINE_TESTS := $(PIPELINE_DRIVERS) $(BUILD)/tests/unit/suites/test_pipeline
 $(PIPELINE_TESTS): $(PIPELINE_STAGES)
 $(PIPELINE_TESTS): GATE_LIBS += $(WORKLOAD_LIBS)
 $(BUILD)/tests/drivers/pipeline_timing: GATE_LIBS += -Wl,--wrap=cblas_sgemm

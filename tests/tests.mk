@@ -1,10 +1,10 @@
 # Tests, linters and benchmarks.
 
-UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
-SLOW_UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/slow_*.c))
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(call find,tests/unit,test_*.c))
+SLOW_UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(call find,tests/unit,slow_*.c))
 UNIT_RUNS := $(addsuffix .run,$(UNIT_TESTS) $(SLOW_UNIT_TESTS))
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
-TEST_CPPFLAGS = $(call package_cflags,cmocka)
+TEST_CPPFLAGS = -Itests/unit $(call package_cflags,cmocka)
 # TESTS passes arguments to pytest: make test-e2e TESTS='-k baseline'
 PYTEST = BENCHGATE_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q
 MARKED = $(if $(MARKS),-m '$(MARKS)')
@@ -66,7 +66,7 @@ PYTHON_FILES = $(sort $(filter %.py,$(SOURCES)) $(call scripts_for,python3))
 TYPED_FILES = $(filter-out tests/%,$(PYTHON_FILES))
 TIDY_FLAGS = $(LANGUAGE) $(WARNINGS) $(GATE_CPPFLAGS) $(TEST_CPPFLAGS)
 
-# To check a few files: make lint C_FILES='src/util/text.c src/util/text.h'
+# To check a few files: make lint C_FILES='src/core/util/text.c src/core/util/text.h'
 lint: ## run clang-format, clang-tidy, shellcheck, flake8 and mypy
 	clang-format --dry-run --Werror $(C_FILES)
 	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -r -P "$$(nproc)" -I FILE \

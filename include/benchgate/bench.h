@@ -32,15 +32,15 @@ typedef void bg_function(bg_state *state, void *data);
 
 typedef enum { BG_LOWER_IS_BETTER, BG_HIGHER_IS_BETTER } bg_direction;
 
-/* NULL when memory runs out, which every function that takes a suite treats as a failure. */
+/* Returns NULL when memory runs out. Every function that takes a suite treats NULL as a failure. */
 bg_suite *bg_suite_new(void);
 void bg_suite_free(bg_suite *suite);
 /* Why the latest failed call failed, or "". */
 const char *bg_suite_error(const bg_suite *suite);
 
-/* These three need no checking: bg_suite_main() reports their failures, and then runs nothing. */
+/* The next three need no checking: bg_suite_main() reports their failures, and runs nothing. */
 
-/* Names must differ. `data` is borrowed. */
+/* Adds a benchmark, whose name must be unique. `data` is borrowed. */
 int bg_suite_add(bg_suite *suite, const char *name, bg_function *function, void *data);
 /* Benchmarks added from now on are named GROUP/NAME. NULL ends the group. */
 int bg_suite_group(bg_suite *suite, const char *group);
@@ -53,35 +53,35 @@ int bg_suite_context(bg_suite *suite, const char *key, const char *value);
  */
 int bg_suite_main(bg_suite *suite, int argc, char **argv);
 
-/* Inside the loop: what follows belongs to this stage, up to the next or the iteration's end. */
+/* Starts a stage inside the loop. It lasts until the next stage or the end of the iteration. */
 void bg_state_stage(bg_state *state, const char *name);
-/* Inside the loop: what lies between these is not timed, and its allocations are not counted. */
+/* Inside the loop, what lies between these two is neither timed nor counted as allocations. */
 void bg_state_pause(bg_state *state);
 void bg_state_resume(bg_state *state);
 
-/* Call these before or after the loop, where they cost nothing. The latest value stands. */
+/* Call the next four before or after the loop, where they cost nothing. The last value stands. */
 
-/* How many items one iteration processes, which gives `items_per_second`. */
+/* Says how many items one iteration processes, which gives `items_per_second`. */
 void bg_state_items(bg_state *state, double items);
-/* Likewise for a rate of your own: bg_state_rate(state, "flops", 2.0 * n, "FLOP/s"). */
+/* Reports a rate of your own: bg_state_rate(state, "flops", 2.0 * n, "FLOP/s"). */
 void bg_state_rate(bg_state *state, const char *name, double per_iteration, const char *unit);
-/* A figure of your own. `unit` may be NULL. */
+/* Reports a figure of your own. `unit` may be NULL. */
 void bg_state_metric(bg_state *state, const char *name, double value, const char *unit,
                      bg_direction better);
 /* As bg_suite_context(), for this benchmark alone. */
 void bg_state_context(bg_state *state, const char *key, const char *value);
 
 /*
- * Before the loop: over how many iterations to count the heap, instead of 16. Raise it to see an
- * allocation that is rarer than that, and lower it for iterations that take seconds.
+ * Sets the number of iterations over which the heap is counted, instead of 16. Call it before the
+ * loop. Raise it to see a rarer allocation, and lower it for iterations that take seconds.
  */
 void bg_state_heap_iterations(bg_state *state, uint64_t iterations);
-/* The iterations begun so far, warm-up included: the divisor for a total of your own. */
+/* Returns the iterations begun so far, warm-up included, by which to divide a total of your own. */
 uint64_t bg_state_iterations(const bg_state *state);
 /* Fails the benchmark with a message. bg_next() then returns false. */
 __attribute__((format(printf, 2, 3))) void bg_state_fail(bg_state *state, const char *format, ...);
 
-/* For bg_next() alone. A state begins with the number of iterations left in its batch. */
+/* Only bg_next() calls this. A state begins with the number of iterations left in its batch. */
 bool bg_state_next_batch(bg_state *state);
 
 #pragma GCC visibility pop
@@ -102,7 +102,7 @@ static inline bool bg_next(bg_state *state)
 
 /*
  * bg_keep(value) makes the compiler compute a value that nothing uses, and assume that all memory
- * was read and changed. Given a pointer, it so keeps the writes to what that points at.
+ * was read and changed. Given a pointer, it therefore keeps the writes to what that points at.
  */
 #ifdef __cplusplus
 }

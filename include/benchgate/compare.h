@@ -23,7 +23,7 @@ typedef struct {
     const char *verdict; /* the gate's word: "regressed", "unchanged", "new", "error"... */
     const char *message; /* what the figures alone do not say, or NULL */
     double time_ns, baseline_time_ns, time_ratio;
-    double improvement_percent; /* of the baseline's time; below 0 when slower */
+    double improvement_percent; /* the share of the baseline's time saved; below 0 when slower */
     double peak_heap_bytes, baseline_peak_heap_bytes, memory_ratio;
 } bg_compared;
 
@@ -33,10 +33,10 @@ typedef struct {
 } bg_compared_list;
 
 typedef struct {
-    bg_outcome outcome; /* the worst of them; at least a warning where none had a baseline */
+    bg_outcome outcome; /* the worst outcome, and at least a warning if nothing had a baseline */
     bg_compared_list results;
-    bg_compared_list regressions, improvements; /* in time */
-    bg_compared_list memory_regressions;        /* in peak heap, and leaks */
+    bg_compared_list regressions, improvements; /* the results whose time changed */
+    bg_compared_list memory_regressions;        /* the results that leak, or whose peak heap grew */
     const char *text;                           /* the report for people, in lines */
 } bg_comparison;
 
@@ -48,8 +48,8 @@ int bg_suite_baseline(bg_suite *suite, const char *name, double time_ns, double 
 int bg_suite_baseline_from(bg_suite *suite, const char *name, const char *reference);
 
 /*
- * Runs the named benchmark, or all of them for NULL. The suite owns the result until it is next
- * compared. NULL on failure. A benchmark that fails is a result, with the verdict "error".
+ * Runs the named benchmark, or all of them for NULL. Returns NULL on failure. The suite owns the
+ * result until its next comparison. A benchmark that fails is a result, with the verdict "error".
  */
 const bg_comparison *bg_suite_compare(bg_suite *suite, const char *name);
 

@@ -16,20 +16,20 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
-/* What has happened since a start. */
+/* What has happened to the heap since a profiler was started. */
 typedef struct {
     /* Why malloc could not be counted, or NULL. If set, the rest is only what was recorded. */
     const char *uncounted;
-    uint64_t peak_bytes, current_bytes; /* above the level at the start */
+    uint64_t peak_bytes, current_bytes; /* the bytes in use above the level at the start */
     uint64_t allocated_bytes, freed_bytes;
     uint64_t allocations, frees;
     double freed_ratio;           /* freed over allocated bytes; 1 when nothing was allocated */
-    double mean_allocation_bytes; /* 0 when nothing was allocated */
+    double mean_allocation_bytes; /* the mean size of an allocation, or 0 when there was none */
 } bg_memory_stats;
 
 /*
- * For allocators of your own, from any thread. Every running profiler, leak detector and counted
- * benchmark sees these as it sees malloc and free.
+ * Call these from allocators of your own, in any thread. Every running profiler, leak detector and
+ * counted benchmark sees them as it sees malloc and free.
  */
 void bg_memory_record_allocation(size_t bytes);
 void bg_memory_record_free(size_t bytes);
@@ -37,31 +37,31 @@ void bg_memory_record_free(size_t bytes);
 typedef struct bg_leak_detector bg_leak_detector;
 
 typedef struct {
-    const char *uncounted; /* as in bg_memory_stats */
+    const char *uncounted; /* why malloc could not be counted, or NULL */
     uint64_t start_bytes, current_bytes;
     int64_t growth_bytes;
     uint64_t threshold_bytes;
-    bool is_leak;                          /* the growth is over the threshold */
+    bool is_leak;                          /* The growth is over the threshold. */
     uint64_t live_allocations, live_bytes; /* allocated less freed, since the start */
-    const char *text;                      /* all of that for people, in lines */
+    const char *text;                      /* the report for people, in lines */
 } bg_leak_report;
 
-/* NULL when memory runs out. A detector belongs to one thread at a time. */
+/* Returns NULL when memory runs out. A detector belongs to one thread at a time. */
 bg_leak_detector *bg_leak_detector_new(void);
-/* Also ends the watching. */
+/* Ends the watching, and frees the detector. */
 void bg_leak_detector_free(bg_leak_detector *detector);
 /* Why the latest failed call failed, or "". */
 const char *bg_leak_detector_error(const bg_leak_detector *detector);
 
-/* The growth to allow, instead of 1 MiB. */
+/* Sets the growth to allow, instead of 1 MiB. */
 void bg_leak_detector_threshold(bg_leak_detector *detector, uint64_t bytes);
-/* Takes the heap as it is now for the level to stay at. Returns 0, or -1 for a NULL detector. */
+/* Takes the heap's present size as the level to stay at. Returns 0, or -1 for a NULL detector. */
 int bg_leak_detector_start(bg_leak_detector *detector);
-/* 1 for a leak, 0 for none, and -1 where bg_leak_detector_report() would fail. */
+/* Returns 1 for a leak, 0 for none, and -1 where bg_leak_detector_report() would fail. */
 int bg_leak_detector_check(bg_leak_detector *detector);
 /*
- * The state of things now, valid until the next call. NULL before the start, and where malloc
- * cannot be counted and nothing was recorded.
+ * Reports on the heap as it is now. The report is valid until the next call. Returns NULL before
+ * the start, and where malloc cannot be counted and nothing was recorded.
  */
 const bg_leak_report *bg_leak_detector_report(bg_leak_detector *detector);
 

@@ -24,18 +24,18 @@ typedef struct {
 } bg_profile_metric;
 
 typedef struct {
-    double elapsed_ns, cpu_ns; /* CPU time is the whole process's */
-    double cpu_percent;        /* of one core, so threads take it over 100 */
+    double elapsed_ns, cpu_ns; /* The CPU time is the whole process's. */
+    double cpu_percent;        /* the use of one core, so threads take it over 100 */
     double gpu_percent;        /* the mean of the readings recorded; NaN where there are none */
     uint64_t operations, samples;
     double operations_per_second, samples_per_second;
     const bg_memory_stats *memory;
     const bg_profile_metric *const *metrics;
     size_t metric_count;
-    const char *text; /* all of that for people, in lines */
+    const char *text; /* the profile for people, in lines */
 } bg_profile;
 
-/* NULL when memory runs out, which every function that takes a profiler treats as a failure. */
+/* Returns NULL when memory runs out. Functions that take a profiler treat NULL as a failure. */
 bg_profiler *bg_profiler_new(void);
 void bg_profiler_free(bg_profiler *profiler);
 /* Why the latest failed call failed, or "". */
@@ -47,22 +47,25 @@ const char *bg_profiler_error(const bg_profiler *profiler);
  */
 void bg_profiler_count_malloc(bg_profiler *profiler, bool count);
 
-/* Forgets the previous profile. Fails while running. */
+/* Starts afresh, forgetting the previous profile. Fails if the profiler is running. */
 int bg_profiler_start(bg_profiler *profiler);
-/* Fails unless running. */
+/* Fails unless the profiler is running. */
 int bg_profiler_stop(bg_profiler *profiler);
 
 /* These add to the running profile, and do nothing at other times. */
 void bg_profiler_record_operations(bg_profiler *profiler, uint64_t count);
 void bg_profiler_record_samples(bg_profiler *profiler, uint64_t count);
-/* One reading of the GPU's use, from 0 to 100. Any other value is left out. */
+/* Records one reading of the GPU's use, from 0 to 100. Any other value is left out. */
 void bg_profiler_record_gpu(bg_profiler *profiler, double percent);
 
 /* Sets one of up to 64 figures of your own, at any time after the start. `unit` may be NULL. */
 int bg_profiler_metric(bg_profiler *profiler, const char *name, double value, const char *unit,
                        bg_direction better);
 
-/* Up to the stop, or up to now while running. Valid until the next call. NULL before the start. */
+/*
+ * Returns the profile up to the stop, or up to now while it runs, or NULL before the start. It is
+ * valid until the next call.
+ */
 const bg_profile *bg_profiler_read(bg_profiler *profiler);
 
 #pragma GCC visibility pop

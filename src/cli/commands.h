@@ -1,3 +1,4 @@
+/* Declares the subcommands that main.c dispatches to. */
 #ifndef BG_CLI_COMMANDS_H
 #define BG_CLI_COMMANDS_H
 
@@ -5,12 +6,13 @@
 
 typedef struct {
     const char *name;
-    const char *operands;    /* for the usage line: "[SUITE...]" */
-    const char *summary;     /* for the list of commands */
-    const char *description; /* paragraphs and examples, wrapped at 80 columns */
+    const char *operands;                /* the operands in the usage line, such as "[SUITE...]" */
+    const char *summary;                 /* one line for the list of commands */
+    const char *description;             /* paragraphs and examples, wrapped at 80 columns */
+    void (*describe_more)(bg_text *out); /* This optional function adds to the description. */
     uint64_t options;
     size_t fewest_operands, most_operands;
-    /* Returns the exit code; or -1, for main() to print the error and exit 2. */
+    /* Returns the exit code, or -1 to have main() print the error and exit 2. */
     int (*run)(const bg_arguments *arguments, bg_error *err);
 } bg_subcommand;
 

@@ -6,8 +6,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "util/file.h"
-#include "util/unicode.h"
+#include "core/util/file.h"
+#include "core/util/unicode.h"
 
 int bg_emit(const char *path, const bg_text *text, bg_error *err)
 {

@@ -1,3 +1,4 @@
+/* Finds the subcommand, runs it, and turns its error into a message and an exit code. */
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -9,10 +10,10 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/workflow.h"
-#include "util/secrets.h"
-#include "util/version.h"
+#include "core/util/secrets.h"
+#include "core/util/version.h"
 
-/* In the order of --help. */
+/* --help lists the commands in this order. */
 static const bg_subcommand *const commands[] = {
     &bg_check_command,  &bg_explain_command,       &bg_record_command,
     &bg_accept_command, &bg_run_command,           &bg_compare_command,
@@ -21,7 +22,7 @@ static const bg_subcommand *const commands[] = {
     &bg_hook_command,   &bg_fetch_history_command, NULL,
 };
 
-/* What it takes to write the reports once memory has run out. */
+/* This memory is held back, so that the reports can be written once the rest has run out. */
 static struct {
     void *reserve;
     const bg_arguments *arguments;
@@ -32,7 +33,7 @@ static void out_of_memory(void *context)
     static const bg_error err = {"out of memory; free some, or split the suite with --filter"};
     const bg_arguments *arguments = last_resort.arguments;
     (void)context;
-    last_resort.arguments = NULL; /* in case it runs out again */
+    last_resort.arguments = NULL; /* Writing the reports may run out of memory too. */
     if (arguments) {
         free(last_resort.reserve);
         bg_publish_early_error(arguments, &err);
@@ -65,8 +66,11 @@ static void describe_program(bg_text *out)
 
 static void describe_command(bg_text *out, const bg_subcommand *command)
 {
-    bg_text_addf(out, "usage: benchgate %s %s [OPTION...]\n\n%s\noptions:\n", command->name,
-                 command->operands, command->description);
+    bg_text_addf(out, "usage: benchgate %s %s [OPTION...]\n\n%s", command->name, command->operands,
+                 command->description);
+    if (command->describe_more)
+        command->describe_more(out);
+    bg_text_add(out, "\noptions:\n");
     bg_describe_options(out, command->options);
 }
 

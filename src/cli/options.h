@@ -1,12 +1,12 @@
-/* The command line: one table of options, of which each command takes some. */
+/* Parses the command line from one table of options, of which each command takes some. */
 #ifndef BG_CLI_OPTIONS_H
 #define BG_CLI_OPTIONS_H
 
 #include <stdint.h>
 
-#include "util/text.h"
+#include "core/util/text.h"
 
-/* In the order of --help. */
+/* --help lists the options in this order. */
 typedef enum {
     BG_OPTION_REASON,
     BG_OPTION_FROM,
@@ -53,16 +53,16 @@ typedef enum {
 #define BG_TAKES_FOLDERS (BG_TAKES(SUITES) | BG_TAKES(BASELINES) | BG_TAKES(CACHE))
 
 typedef struct {
-    bg_arena *arena; /* lives as long as the program */
+    bg_arena *arena; /* memory that lasts as long as the program */
     uint64_t taken;  /* the options that the command takes */
     bg_strings operands;
-    size_t plain_operands;              /* how many of them came before any "--" */
-    bg_strings values[BG_OPTION_COUNT]; /* a flag's value is "" */
+    size_t plain_operands;              /* how many operands came before any "--" */
+    bg_strings values[BG_OPTION_COUNT]; /* Each option's values. A flag has "". */
 } bg_arguments;
 
-/* The last value given, or NULL. */
+/* Returns the option's last value, or NULL if it was not given. */
 const char *bg_option_value(const bg_arguments *arguments, bg_option option);
-/* The option's name, without its dashes. */
+/* Returns the option's name, without its dashes. */
 const char *bg_option_name(bg_option option);
 
 /*

@@ -6,12 +6,13 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "util/clock.h"
-#include "util/unicode.h"
-#include "util/units.h"
+#include "core/util/clock.h"
+#include "core/util/unicode.h"
+#include "core/util/units.h"
 
 /* Drawing takes CPU from the measurement, so it is rationed. */
 static const double REDRAW_INTERVAL = 250 * BG_MILLISECOND;
+/* A log keeps every line, so it gets only enough of them to show that the job is alive. */
 static const double LOG_INTERVAL = 30 * BG_SECOND;
 /* A log gets the first estimate at once, unless the end is nearer than this. */
 static const double WORTH_ANNOUNCING = 15 * BG_SECOND;
@@ -36,6 +37,7 @@ static void redraw(const char *text)
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
     const char *end = text;
     for (int room = (window.ws_col ? window.ws_col : 80) - 2; *end && room > 0;)
+        /* Only characters from U+1100 on can be wide. Assuming so keeps the line from wrapping. */
         room -= bg_utf8_next(&end) < 0x1100 ? 1 : 2;
     fprintf(stderr, "\r\033[K%.*s", (int)(end - text), text);
 }

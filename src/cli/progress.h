@@ -4,17 +4,17 @@
 
 #include <stdint.h>
 
-#include "util/text.h"
+#include "core/util/text.h"
 
 typedef struct {
     bg_arena *arena;
     bool on_terminal, has_estimated;
-    int64_t began, shown_at; /* the latter is 0 while a terminal shows nothing */
+    int64_t began, shown_at; /* `shown_at` is 0 while a terminal shows nothing. */
     char doing[256];
 } bg_progress_line;
 
 bg_progress_line bg_progress_begin(bg_arena *arena);
-/* The `on_progress` of bg_settings, with a line as its context. */
+/* This serves as the `on_progress` of bg_settings, with a bg_progress_line as its context. */
 void bg_progress_show(void *line, const char *doing, double time_left);
 void bg_progress_clear(bg_progress_line *line);
 

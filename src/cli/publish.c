@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "cli/console.h"
-#include "report/report.h"
-#include "util/file.h"
+#include "core/util/file.h"
+#include "output/report/report.h"
 
 /* GitHub drops the whole of a step's summary that is any larger. */
 enum { STEP_SUMMARY_LIMIT = 1 << 20 };
@@ -73,7 +73,7 @@ static void write_step_summary(const bg_arguments *arguments, const bg_report *r
     if (!path || !*path || was_asked_for(arguments, path))
         return;
     bg_text text = {.arena = arguments->arena};
-    bg_text_add(&text, "\n\n"); /* ends whatever the step wrote before */
+    bg_text_add(&text, "\n\n"); /* This ends whatever block the step wrote before. */
     bg_report_format_find("markdown")->write(&text, report);
     bg_error failure;
     if (append_summary(path, bg_text_bytes(&text), &failure) < 0) {

@@ -1,9 +1,9 @@
-/* The last step of every command that judges: writing its reports. */
+/* Writes the reports, which is the last step of every command that judges. */
 #ifndef BG_CLI_PUBLISH_H
 #define BG_CLI_PUBLISH_H
 
 #include "cli/options.h"
-#include "model/report.h"
+#include "core/model/report.h"
 
 /*
  * Sets the report's final status, and writes each file that the options ask for. One that cannot be
@@ -11,7 +11,7 @@
  * could not be written.
  */
 int bg_publish_files(const bg_arguments *arguments, bg_report *report, bg_error *err);
-/* The same, then prints the table and any error, and writes GitHub's summary and annotations. */
+/* Does as bg_publish_files(), then prints the table and writes GitHub's summary and annotations. */
 int bg_publish(const bg_arguments *arguments, bg_report *report, bg_error *err);
 
 #endif

@@ -7,7 +7,7 @@
 #include "cli/console.h"
 #include "cli/progress.h"
 #include "cli/publish.h"
-#include "util/units.h"
+#include "core/util/units.h"
 
 void bg_end_progress(bg_session *session)
 {
@@ -38,6 +38,7 @@ int bg_read_settings(bg_settings *out, const bg_arguments *arguments, bg_error *
         read_quantity(&out->deadline, arguments, BG_OPTION_DEADLINE, BG_DURATION, err) < 0 ||
         read_quantity(&out->cache_size, arguments, BG_OPTION_CACHE_SIZE, BG_SIZE, err) < 0)
         return -1;
+    /* The upper limit keeps the conversion to size_t defined. */
     if (runs > 1e9 || runs != (double)(size_t)runs)
         return bg_fail(err, "--runs takes a whole number, such as 20");
     out->effort.min_runs = out->effort.max_runs = (size_t)runs;
@@ -87,6 +88,7 @@ static int read_shard(bg_check_request *out, const char *text, bg_error *err)
     char *end;
     out->shard = strtoul(text, &end, 10);
     out->shards = *end == '/' ? strtoul(end + 1, &end, 10) : 0;
+    /* Planning takes memory and time for each shard, so a mistyped N is refused. */
     if (*end || out->shard < 1 || out->shard > out->shards || out->shards > 10000)
         return bg_fail(err, "--shard '%s' is not I/N with I from 1 to N; write it as 2/4", text);
     return 0;
@@ -100,7 +102,7 @@ static void echo_option(bg_text *out, bg_option option, const char *value)
                      bg_shell_word(out->arena, value));
 }
 
-/* The options, as they were given, that a suggested command must repeat. */
+/* Spells out the given options that a suggested command must repeat. */
 static const char *echo(const bg_arguments *arguments, uint64_t options)
 {
     bg_text text = {.arena = arguments->arena};
@@ -149,7 +151,7 @@ int bg_publish_outcome(const bg_arguments *arguments, bg_report *report, int sta
 int bg_publish_early_error(const bg_arguments *arguments, const bg_error *err)
 {
     if ((arguments->taken & BG_TAKES_REPORTS) == BG_TAKES_REPORTS) {
-        bg_error unwritable; /* ignored, since the caller's error matters more */
+        bg_error unwritable; /* The caller's error matters more than this one. */
         bg_publish_files(arguments, &(bg_report){.error = err->message}, &unwritable);
     }
     return -1;

@@ -3,7 +3,7 @@
 #define BG_CLI_WORKFLOW_H
 
 #include "cli/options.h"
-#include "workflow/check.h"
+#include "commands/check.h"
 
 #define BG_TAKES_EFFORT (BG_TAKES(RUNS) | BG_TAKES(MAX_TIME) | BG_TAKES(DEADLINE))
 #define BG_TAKES_SAMPLING (BG_TAKES(FILTER) | BG_TAKES_EFFORT)

@@ -1,55 +1,57 @@
-/* An acceptance moves a metric's line up. Head is then held to that line as to any other. */
+/* Applies acceptances. Each moves a metric's line up, and head is held to the new line. */
 #include <math.h>
 
 #include "judge/judgement.h"
 
-/* A noisy check's upper bound can be a multiple of the change, and would accept all of that. */
+/* A noisy check's upper bound can be far above the change, so at most 20% more is accepted. */
 static const double MOST_ALLOWED_FOR_NOISE = 1.2;
 
-/* From the most lenient. */
+/* How far an allowance covers a failure, from the most lenient case to the least. */
 typedef enum { COVERED, UNCLEAR, EXCEEDED, NOT_ACCEPTED } coverage;
 
 typedef struct {
     coverage coverage;
     bg_certainty certainty;
     const char *reason;
-} standing;
+} allowance_check;
 
-static standing stand_by_ratio(const bg_judgement *j, bg_estimate beyond, double bound)
+static allowance_check coverage_by_ratio(const bg_judgement *j, bg_estimate beyond, double bound)
 {
     bg_rule rule = {.threshold = fmax(j->rule.threshold, 0)};
     beyond.cost =
         (bg_ratio){beyond.cost.ratio / bound, beyond.cost.low / bound, beyond.cost.high / bound};
     if (bg_is_over(&rule, &beyond))
-        return (standing){EXCEEDED, bg_certainty_of_failure(j, &beyond), NULL};
+        return (allowance_check){EXCEEDED, bg_certainty_of_failure(j, &beyond), NULL};
     if (bg_crosses(&rule, &beyond, beyond.cost.ratio))
-        return (standing){UNCLEAR, bg_suspicion(j), NULL};
-    return (standing){COVERED, bg_crosses(&rule, &beyond, beyond.cost.high) ? BG_OPEN : BG_SETTLED,
-                      NULL};
+        return (allowance_check){UNCLEAR, bg_certainty_of_suspect(j), NULL};
+    return (allowance_check){
+        COVERED, bg_crosses(&rule, &beyond, beyond.cost.high) ? BG_OPEN : BG_SETTLED, NULL};
 }
 
-static standing stand(const bg_judgement *j, const bg_allowance *allowance, bg_verdict verdict)
+static allowance_check coverage_by(const bg_judgement *j, const bg_allowance *allowance,
+                                   bg_verdict verdict)
 {
     bool by_drift = verdict == BG_VERDICT_DRIFTED && !isnan(allowance->drift);
     const bg_estimate *estimate = by_drift ? &j->drift : &j->change;
     double bound = by_drift ? allowance->drift : allowance->ratio;
     if (estimate->is_ratio && !isnan(bound))
-        return stand_by_ratio(j, *estimate, bound);
+        return coverage_by_ratio(j, *estimate, bound);
 
     double excess = (j->head->value - allowance->value) * (j->head->higher_is_better ? -1 : 1);
     double room = fmax(fabs(allowance->value) * fmax(j->rule.threshold, 0), j->rule.floor);
-    return (standing){.coverage = excess <= room ? COVERED : EXCEEDED};
+    return (allowance_check){.coverage = excess <= room ? COVERED : EXCEEDED};
 }
 
-static standing most_lenient(const bg_judgement *j, bg_acceptances acceptances, bg_verdict verdict)
+static allowance_check most_lenient(const bg_judgement *j, bg_acceptances acceptances,
+                                    bg_verdict verdict)
 {
-    standing best = {.coverage = NOT_ACCEPTED};
+    allowance_check best = {.coverage = NOT_ACCEPTED};
     BG_EACH(const bg_acceptance, acceptance, acceptances) {
         BG_EACH(const bg_allowance, allowance, acceptance->allowances) {
             if (!bg_equal(allowance->benchmark, j->evidence->head->name) ||
                 !bg_equal(allowance->metric, j->head->name))
                 continue;
-            standing own = stand(j, allowance, verdict);
+            allowance_check own = coverage_by(j, allowance, verdict);
             own.reason = acceptance->reason;
             best = own.coverage < best.coverage ? own : best;
         }
@@ -59,30 +61,34 @@ static standing most_lenient(const bg_judgement *j, bg_acceptances acceptances, 
 
 void bg_propose_failure(bg_judgement *j, bg_verdict verdict, bool advisory, const char *reason)
 {
-    standing own = most_lenient(j, j->evidence->acceptances, verdict);
-    standing earlier =
+    allowance_check own = most_lenient(j, j->evidence->acceptances, verdict);
+    allowance_check earlier =
         most_lenient(j, advisory ? (bg_acceptances){0} : j->evidence->unrecorded, verdict);
-    bg_need(j, (earlier.coverage < own.coverage ? earlier : own).certainty);
+    bg_need_samples(j, (earlier.coverage < own.coverage ? earlier : own).certainty);
     if (own.coverage == COVERED)
-        bg_propose(j, BG_VERDICT_ACCEPTED, false, own.reason);
+        bg_propose_verdict(j, BG_VERDICT_ACCEPTED, false, own.reason);
     else if (earlier.coverage == COVERED)
-        bg_propose(j, BG_VERDICT_INHERITED, false,
-                   bg_format(j->arena,
-                             "the base accepted this (%s), but not in this machine's baseline; run "
-                             "`benchgate record` here, and commit it",
-                             earlier.reason));
+        bg_propose_verdict(
+            j, BG_VERDICT_INHERITED, false,
+            bg_format(j->arena,
+                      "the base accepted this (%s), but not in this machine's baseline; run "
+                      "`benchgate record` here, and commit it",
+                      earlier.reason));
     else if (own.coverage == UNCLEAR || earlier.coverage == UNCLEAR)
-        bg_propose(j, BG_VERDICT_INCONCLUSIVE, false,
-                   "it seems more than was accepted, but noise could explain that; raise max_time");
+        bg_propose_verdict(
+            j, BG_VERDICT_INCONCLUSIVE, false,
+            "it seems more than was accepted, but noise could explain that; raise max_time");
     else
-        bg_propose(j, verdict, advisory,
-                   own.coverage == EXCEEDED && !reason ? "more than this change accepted" : reason);
+        bg_propose_verdict(j, verdict, advisory,
+                           own.coverage == EXCEEDED && !reason ? "more than this change accepted"
+                                                               : reason);
 }
 
 static double upper_bound(bg_ratio ratio)
 {
     double high =
         isfinite(ratio.high) ? fmin(ratio.high, MOST_ALLOWED_FOR_NOISE * ratio.ratio) : ratio.ratio;
+    /* Files are easier to read with three decimals. 1e-6 keeps an exact 1.1 from rounding up. */
     return ceil(high * 1000 - 1e-6) / 1000;
 }
 
@@ -112,7 +118,7 @@ void bg_accept_result(bg_acceptance *acceptance, bg_arena *arena, bg_result *res
     result->status = BG_STATUS_WARN;
 }
 
-void bg_let_go(bg_result *result, bg_acceptances acceptances)
+void bg_accept_vanished(bg_result *result, bg_acceptances acceptances)
 {
     BG_EACH(const bg_acceptance, acceptance, acceptances) {
         BG_EACH(const bg_allowance, allowance, acceptance->allowances) {
@@ -150,8 +156,8 @@ static bg_allowance *allowance_for(bg_arena *arena, bg_acceptance *acceptance, c
     return &acceptance->allowances.items[acceptance->allowances.count - 1];
 }
 
-bg_acceptances bg_with_totals(bg_arena *arena, bg_acceptances acceptances, const bg_run *base,
-                              const bg_run *baseline_arm)
+bg_acceptances bg_with_pipeline_allowances(bg_arena *arena, bg_acceptances acceptances,
+                                           const bg_run *base, const bg_run *baseline_arm)
 {
     bg_acceptances all = {0};
     bg_acceptance totals = {0};

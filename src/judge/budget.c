@@ -2,20 +2,20 @@
 
 #include <math.h>
 
+#include "core/stats/stats.h"
+#include "core/util/units.h"
 #include "judge/judgement.h"
-#include "stats/stats.h"
-#include "util/units.h"
 
 typedef struct {
     double observed;
-    bool over;       /* as observed */
-    bool clearly;    /* by more than noise explains */
-    bool base_over;  /* as observed */
-    bool more_often; /* head is over it clearly more often than the base is */
-    bool too_few;    /* samples, for the percentile to mean much */
+    bool over;       /* Head is over the budget, as observed. */
+    bool clearly;    /* Head is over the budget by more than noise explains. */
+    bool base_over;  /* The base is over the budget, as observed. */
+    bool more_often; /* Head is over the budget clearly more often than the base is. */
+    bool too_few;    /* There are too few samples for the percentile to mean much. */
 } budget_check;
 
-/* Zero for a budget on a metric's own value. */
+/* Returns 0 for a budget that limits a metric's own value rather than a percentile. */
 static double percentile_of(const bg_limit *budget)
 {
     return bg_equal(budget->name, "p50")   ? 0.5
@@ -26,12 +26,12 @@ static double percentile_of(const bg_limit *budget)
 
 bool bg_budgets_apply(const bg_evidence *evidence)
 {
-    return !evidence->head->stage_of || evidence->policy->is_a_stages;
+    return !evidence->head->stage_of || evidence->policy->is_for_stage;
 }
 
 const char *bg_budget_metric(const bg_limit *budget)
 {
-    return percentile_of(budget) > 0 ? "time" : budget->name;
+    return percentile_of(budget) > 0 ? BG_TIME : budget->name;
 }
 
 static bool exceeds(const bg_metric *metric, double value, double limit)
@@ -39,20 +39,20 @@ static bool exceeds(const bg_metric *metric, double value, double limit)
     return metric->higher_is_better ? value < limit : value > limit;
 }
 
-/* How one arm stands to a budget. */
+/* One arm's samples, set against a budget. */
 typedef struct {
     bg_numbers sorted;
     double observed, share_over;
-    double trials; /* processes: the operations inside one are not independent */
-} standing;
+    double trials; /* Each process is one trial, as its operations are not independent. */
+} arm_check;
 
-static standing stand(bg_arena *scratch, const bg_limit *budget, const bg_metric *metric)
+static arm_check check_arm(bg_arena *scratch, const bg_limit *budget, const bg_metric *metric)
 {
     double value = metric->value, percentile = percentile_of(budget);
     bg_numbers values = percentile > 0 && metric->operations.count ? metric->operations
                         : metric->samples.count                    ? metric->samples
                                                 : (bg_numbers){.items = &value, .count = 1};
-    standing arm = {
+    arm_check arm = {
         .sorted = bg_sorted(scratch, values),
         .trials = fmax(1, (double)metric->samples.count),
     };
@@ -64,7 +64,7 @@ static standing stand(bg_arena *scratch, const bg_limit *budget, const bg_metric
     return arm;
 }
 
-static bool is_clear(bg_arena *scratch, standing head, const bg_limit *budget,
+static bool is_clear(bg_arena *scratch, arm_check head, const bg_limit *budget,
                      const bg_metric *metric, double risk)
 {
     double percentile = percentile_of(budget);
@@ -77,8 +77,8 @@ static bool is_clear(bg_arena *scratch, standing head, const bg_limit *budget,
     return exceeds(metric, metric->higher_is_better ? level.high : level.low, budget->value);
 }
 
-/* The test of two proportions; but where one arm is always over and the other never, that is it. */
-static bool is_more_often(standing base, standing head, double risk)
+/* Tests two proportions. It needs no test where head is always over and the base never is. */
+static bool is_more_often(arm_check base, arm_check head, double risk)
 {
     double pooled = (base.share_over * base.trials + head.share_over * head.trials) /
                     (base.trials + head.trials);
@@ -90,16 +90,17 @@ static bool is_more_often(standing base, standing head, double risk)
 static budget_check check_budget(bg_arena *scratch, const bg_limit *budget, const bg_metric *base,
                                  const bg_metric *head, double risk)
 {
-    standing now = stand(scratch, budget, head);
+    arm_check now = check_arm(scratch, budget, head);
     double percentile = percentile_of(budget);
     budget_check check = {
         .observed = now.observed,
         .over = exceeds(head, now.observed, budget->value),
+        /* A percentile means little until two samples lie beyond it. 1.99 allows for rounding. */
         .too_few = percentile > 0.5 && (double)now.sorted.count * (1 - percentile) < 1.99,
     };
     check.clearly = check.over && is_clear(scratch, now, budget, head, risk);
     if (base) {
-        standing before = stand(scratch, budget, base);
+        arm_check before = check_arm(scratch, budget, base);
         check.base_over = exceeds(base, before.observed, budget->value);
         check.more_often = is_more_often(before, now, risk);
     }
@@ -112,7 +113,7 @@ void bg_judge_budget(bg_judgement *j, const bg_limit *budget)
     budget_check check = check_budget(j->scratch, budget, j->base, j->head, risk);
     j->finding.gated = true;
     if (!check.over) {
-        bg_need(j, check.too_few ? BG_PASSING : BG_SETTLED);
+        bg_need_samples(j, check.too_few ? BG_PASSING : BG_SETTLED);
         return;
     }
 
@@ -127,11 +128,12 @@ void bg_judge_budget(bg_judgement *j, const bg_limit *budget)
                            j->rule.advisory || bg_is_advisory(j->evidence->policy, "budget"),
                            reason);
     } else if (check.base_over && (check.clearly || alike)) {
-        bg_propose(j, BG_VERDICT_INHERITED, false,
-                   bg_format(j->arena, "%s, as is the base", reason));
+        bg_propose_verdict(j, BG_VERDICT_INHERITED, false,
+                           bg_format(j->arena, "%s, as is the base", reason));
     } else {
-        bg_propose(j, BG_VERDICT_INCONCLUSIVE, false,
-                   bg_format(j->arena, "%s, but noise could explain that; raise max_time", reason));
-        bg_need(j, bg_suspicion(j));
+        bg_propose_verdict(
+            j, BG_VERDICT_INCONCLUSIVE, false,
+            bg_format(j->arena, "%s, but noise could explain that; raise max_time", reason));
+        bg_need_samples(j, bg_certainty_of_suspect(j));
     }
 }

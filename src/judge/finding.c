@@ -1,32 +1,33 @@
-/* Which tests a metric takes, and the first of them: has it changed? */
+/* Chooses the tests that a metric takes, and holds the first of them: whether it has changed. */
 #include "judge/finding.h"
 
 #include <math.h>
 
+#include "core/stats/power.h"
+#include "core/stats/stats.h"
+#include "core/util/units.h"
 #include "judge/budget.h"
 #include "judge/judgement.h"
 #include "judge/stopping.h"
-#include "stats/power.h"
-#include "stats/stats.h"
-#include "util/units.h"
 
-/* A result passes once it is surely under +12%: this share of the failing threshold. */
+/*
+ * A result passes once it is surely under this multiple of its threshold (+12% by default). A line
+ * at the threshold itself would keep a true +9% undecided for a very long time.
+ */
 static const double PASSING_LINE = 1.2;
-/* Memory that seems to have grown by less than this share of its threshold holds up no verdict. */
+/* RSS that seems to have grown by less than this share of its threshold holds up no verdict. */
 static const double HARMLESS_GROWTH = 0.5;
-/* Numbers that were not measured side by side are trusted, and held to the customary 95%. */
-static const bg_risks UNPAIRED_RISKS = {0.025, 0.025};
 
 /* Code is seldom made this many times faster, but a benchmark that stops working is. */
 static const double TOO_FAST = 100;
-/* A metric that is not gated is pointed out once it is surely this much worse. */
+/* A metric that is not gated is mentioned only once it is well beyond any default threshold. */
 static const double WORTH_A_MENTION = 0.25;
 
 static const char *what_would_settle(const bg_judgement *j)
 {
     double spent = j->evidence->seconds * BG_SECOND;
     if (j->evidence->is_row || j->evidence->cut_short)
-        return NULL; /* the benchmark as a whole gets advice */
+        return NULL; /* The benchmark as a whole gets the advice. */
     if (j->change.method != BG_METHOD_PAIRED || spent <= 0)
         return "the samples are too few or too scattered to tell; take more";
     if (j->change.runs < BG_FEWEST_COUNTS)
@@ -47,7 +48,7 @@ static bg_ratio interval_to_show(const bg_judgement *j, const bg_estimate *estim
 {
     bg_ratio shown = estimate->cost;
     if (!bg_is_above(shown.ratio, fmin(j->rule.warn, j->rule.threshold)))
-        shown.low = fmax(shown.low, estimate->even_low);
+        shown.low = fmax(shown.low, estimate->symmetric_low);
     shown.low = fmax(shown.low, fmin(0, shown.ratio));
 
     if (!estimate->is_ratio)
@@ -64,16 +65,15 @@ static bool may_be_over(const bg_judgement *j)
     bg_ratio cost = j->change.cost;
     if (j->change.method != BG_METHOD_PAIRED || bg_crosses(&line, &j->change, cost.ratio))
         return bg_crosses(&line, &j->change, cost.high);
-    /* A collector's timing scatters RSS so widely that its interval would hold up every row. */
-    bool is_coarse = bg_metric_kind_of(j->head->name).coarse;
-    line.threshold *= is_coarse ? HARMLESS_GROWTH : PASSING_LINE;
-    if (is_coarse && !bg_crosses(&line, &j->change, cost.ratio))
+    /* A garbage collector scatters RSS so widely that its interval would hold up every row. */
+    line.threshold = HARMLESS_GROWTH * j->rule.threshold;
+    if (bg_metric_kind_of(j->head->name).coarse && !bg_crosses(&line, &j->change, cost.ratio))
         return false;
     line.threshold = PASSING_LINE * j->rule.threshold;
     return bg_crosses(&line, &j->change, cost.high);
 }
 
-/* With a regression ruled out: is it also plain whether this is slower, faster or neither? */
+/* Says whether a result that cannot fail is also plainly slower, faster or unchanged. */
 static bg_certainty certainty_of_pass(const bg_judgement *j)
 {
     bg_ratio cost = j->change.cost;
@@ -82,7 +82,8 @@ static bg_certainty certainty_of_pass(const bg_judgement *j)
     if (isnan(j->rule.warn) || j->rule.exact)
         return BG_SETTLED;
     if (is_near_one)
-        return j->change.even_low >= 1 - PASSING_LINE * j->rule.threshold ? BG_SETTLED : BG_PASSING;
+        return j->change.symmetric_low >= 1 - PASSING_LINE * j->rule.threshold ? BG_SETTLED
+                                                                               : BG_PASSING;
     /* Two or three rounds that agree on some change may only have had the same luck. */
     if (j->change.runs < BG_FEWEST_ROUNDS)
         return BG_OPEN;
@@ -92,9 +93,9 @@ static bg_certainty certainty_of_pass(const bg_judgement *j)
 /* A harness runs a faster row more often, and may keep something of every iteration. */
 static bool follows_from_speed(const bg_judgement *j)
 {
-    const bg_metric *time = bg_metric_find(j->evidence->head, "time");
-    const bg_metric *before = bg_metric_find(j->evidence->base, "time");
-    return j->head->of_a_row && time && before && time->value > 0 &&
+    const bg_metric *time = bg_metric_find(j->evidence->head, BG_TIME);
+    const bg_metric *before = bg_metric_find(j->evidence->base, BG_TIME);
+    return j->head->varies_with_iterations && time && before && time->value > 0 &&
            !bg_crosses(&j->rule, &j->change, j->change.cost.ratio * time->value / before->value);
 }
 
@@ -110,26 +111,27 @@ static void judge_change(bg_judgement *j)
                            is_excused ? "the row is faster, so the harness ran it more often, "
                                         "which may be why it took more memory"
                                       : NULL);
-        bg_need(j, bg_certainty_of_failure(j, change));
+        bg_need_samples(j, bg_certainty_of_failure(j, change));
         return;
     }
     if (may_be_over(j)) {
-        bg_propose(j, BG_VERDICT_INCONCLUSIVE, false, what_would_settle(j));
-        bg_need(j, bg_crosses(rule, change, cost.ratio) ? bg_suspicion(j) : BG_OPEN);
+        bg_propose_verdict(j, BG_VERDICT_INCONCLUSIVE, false, what_would_settle(j));
+        bg_need_samples(j, bg_crosses(rule, change, cost.ratio) ? bg_certainty_of_suspect(j)
+                                                                : BG_OPEN);
         return;
     }
-    /* A cost that took so many rounds to show may not have come up yet. */
+    /* A rare cost may not have come up yet, so a failure takes as long to clear as to find. */
     if (change->runs < j->evidence->rounds_to_fail && change->runs < BG_USUAL_ROUNDS &&
         j->head == bg_main_metric(j->evidence->head))
-        bg_need(j, BG_OPEN);
-    /* What is too small to fail is too small to speak of. */
+        bg_need_samples(j, BG_OPEN);
+    /* A change that is under the floor is too small to be called slower or improved. */
     if (!isnan(rule->warn) && fabs(cost.ratio - 1) * change->scale < rule->floor)
         return;
     if (bg_is_above(cost.ratio, rule->warn) && bg_is_above(cost.low, 0))
-        bg_propose(j, BG_VERDICT_SLOWER, false, NULL);
+        bg_propose_verdict(j, BG_VERDICT_SLOWER, false, NULL);
     else if (bg_is_above(1 - rule->improvement, cost.ratio - 1) && cost.high < 1)
-        bg_propose(j, BG_VERDICT_IMPROVED, false, NULL);
-    bg_need(j, certainty_of_pass(j));
+        bg_propose_verdict(j, BG_VERDICT_IMPROVED, false, NULL);
+    bg_need_samples(j, certainty_of_pass(j));
 }
 
 /*
@@ -146,7 +148,7 @@ static bool judge_mean(bg_judgement *j)
     if (!bg_crosses(&j->rule, &mean, mean.cost.ratio) ||
         (bg_crosses(&j->rule, &j->change, j->change.cost.ratio) && !bg_is_over(&j->rule, &mean)))
         return false;
-    /* A slow run that has not come again in so many rounds was the machine's doing. */
+    /* A mean that still rests on one slow run after so many rounds is the machine's doing. */
     if (mean.runs >= BG_USUAL_ROUNDS && mean.method == BG_METHOD_PAIRED &&
         !bg_is_above(mean.without_worst, j->rule.threshold / 2))
         return false;
@@ -157,15 +159,15 @@ static bool judge_mean(bg_judgement *j)
     bool can_go_on = mean.method == BG_METHOD_PAIRED;
     if (!bg_is_over(&j->rule, &mean) ||
         (!can_go_on && !bg_crosses(&j->rule, &mean, mean.cost.low))) {
-        bg_need(j, bg_doubt_about(j, &mean));
+        bg_need_samples(j, bg_certainty_of_undecided(j, &mean));
         if (can_go_on || bg_is_over(&j->rule, &mean))
-            bg_propose(j, BG_VERDICT_INCONCLUSIVE, false, reason);
+            bg_propose_verdict(j, BG_VERDICT_INCONCLUSIVE, false, reason);
         return false;
     }
     j->change = mean;
     j->finding.change = interval_to_show(j, &mean);
     bg_propose_failure(j, BG_VERDICT_REGRESSED, j->rule.advisory, reason);
-    bg_need(j, bg_certainty_of_failure(j, &mean));
+    bg_need_samples(j, bg_certainty_of_failure(j, &mean));
     return true;
 }
 
@@ -173,12 +175,12 @@ static bool judge_mean(bg_judgement *j)
 static void judge_minor_stage(bg_judgement *j)
 {
     if (bg_is_over(&j->rule, &j->change) && bg_certainty_of_failure(j, &j->change) == BG_SETTLED)
-        bg_propose(j, BG_VERDICT_SLOWER, false, NULL);
+        bg_propose_verdict(j, BG_VERDICT_SLOWER, false, NULL);
     else if (j->change.cost.high < 1 - j->rule.improvement)
-        bg_propose(j, BG_VERDICT_IMPROVED, false, NULL);
+        bg_propose_verdict(j, BG_VERDICT_IMPROVED, false, NULL);
 }
 
-/* What is incidental says little about the result itself, so it holds up no verdict. */
+/* An incidental metric says little about the result, so it only warns and never asks for rounds. */
 static void judge_incidental(bg_judgement *j)
 {
     if (bg_is_over(&j->rule, &j->change))
@@ -194,12 +196,12 @@ static bool has_stopped_working(const bg_judgement *j)
            head >= base * TOO_FAST;
 }
 
-/* What merely follows from the time is no news. */
+/* Points out growth in a metric that is not gated, unless a longer time explains it. */
 static void mention_growth(bg_judgement *j)
 {
     bg_metric_kind kind = bg_metric_kind_of(j->head->name);
-    const bg_metric *time = bg_metric_find(j->evidence->head, "time");
-    const bg_metric *before = bg_metric_find(j->evidence->base, "time");
+    const bg_metric *time = bg_metric_find(j->evidence->head, BG_TIME);
+    const bg_metric *before = bg_metric_find(j->evidence->base, BG_TIME);
     double explained = time && before && !kind.exact ? fmax(1, time->value / before->value) : 1;
     double floor = kind.group == BG_GROUP_LEAK ? j->evidence->policy->leak : 0;
     bg_rule line = {.threshold = WORTH_A_MENTION, .floor = floor};
@@ -214,19 +216,27 @@ static void judge_gated(bg_judgement *j, bool has_drift)
     if (j->head->incidental && j->base->incidental) {
         judge_incidental(j);
     } else if (has_stopped_working(j)) {
-        bg_propose(j, BG_VERDICT_CHANGED, false,
-                   "it takes next to no time now; check that the benchmark still does its work");
+        bg_propose_verdict(
+            j, BG_VERDICT_CHANGED, false,
+            "it takes next to no time now; check that the benchmark still does its work");
     } else if (j->evidence->minor) {
         judge_minor_stage(j);
     } else {
         if (!judge_mean(j))
             judge_change(j);
-        if (bg_equal(j->head->name, "time") && j->head->value == 0 && j->base->value == 0)
-            bg_propose(j, BG_VERDICT_UNCHANGED, false,
-                       "it takes no time on either side, so give the benchmark more work");
+        if (bg_metric_kind_of(j->head->name).is_main && j->head->value == 0 && j->base->value == 0)
+            bg_propose_verdict(j, BG_VERDICT_UNCHANGED, false,
+                               "it takes no time on either side, so give the benchmark more work");
         if (has_drift)
             bg_judge_drift(j);
     }
+}
+
+static void withhold_verdict(bg_judgement *j, const char *reason)
+{
+    j->finding.verdict = BG_VERDICT_INCONCLUSIVE;
+    j->finding.status = BG_STATUS_WARN;
+    j->finding.reason = reason;
 }
 
 /* Runs that lack a metric may be the very ones in which it would have been bad. */
@@ -238,15 +248,13 @@ static void account_for_gaps(bg_judgement *j)
     j->certainty = BG_SETTLED;
     if (j->finding.status == BG_STATUS_FAIL && j->change.method == BG_METHOD_UNPAIRED)
         return;
-    j->finding.verdict = BG_VERDICT_INCONCLUSIVE;
-    j->finding.status = BG_STATUS_WARN;
-    j->finding.reason =
-        bg_format(j->arena, "only %zu of %s %zu runs reported it; make every run report it",
-                  patchy->samples.count, patchy == j->head ? "head's" : "the base's",
-                  patchy->samples.count + patchy->gaps);
+    withhold_verdict(
+        j, bg_format(j->arena, "only %zu of %s %zu runs reported it; make every run report it",
+                     patchy->samples.count, patchy == j->head ? "head's" : "the base's",
+                     patchy->samples.count + patchy->gaps));
 }
 
-/* The same metric in another measurement, if it is measured in the same way there. */
+/* Finds head's metric in another measurement, if it has the same unit and direction there. */
 static const bg_metric *counterpart(const bg_measurement *measurement, const bg_metric *head)
 {
     const bg_metric *metric = bg_metric_find(measurement, head->name);
@@ -260,7 +268,7 @@ static bg_estimate estimate_against(bg_ratio *shown, const bg_judgement *j,
 {
     bg_estimate estimate =
         bg_estimate_cost(j->scratch, reference, j->head, j->evidence->paired, j->risks);
-    if (j->rule.exact && estimate.runs == 1) /* a count has no noise, until shown otherwise */
+    if (j->rule.exact && estimate.runs == 1) /* One count is taken to have no noise. */
         estimate.cost.low = estimate.cost.high = estimate.cost.ratio;
     *shown = interval_to_show(j, &estimate);
     return estimate;
@@ -290,14 +298,15 @@ static void judge(bg_judgement *j)
         account_for_gaps(j);
 
     if (!j->base && bg_metric_find(evidence->base, j->head->name))
-        bg_propose(j, BG_VERDICT_CHANGED, false,
-                   "its unit or direction changed, so it was not compared");
-    if (j->rule.is_last_time)
-        bg_propose(j, BG_VERDICT_CHANGED, false,
-                   "as head reports it, later changes will not be gated on it; put it first, or "
-                   "name it in `thresholds.metrics`");
+        bg_propose_verdict(j, BG_VERDICT_CHANGED, false,
+                           "its unit or direction changed, so it was not compared");
+    if (j->rule.gated_only_by_base)
+        bg_propose_verdict(
+            j, BG_VERDICT_CHANGED, false,
+            "as head reports it, later changes will not be gated on it; put it first, or "
+            "name it in `thresholds.metrics`");
     if (evidence->changed)
-        bg_propose(j, BG_VERDICT_CHANGED, false, NULL);
+        bg_propose_verdict(j, BG_VERDICT_CHANGED, false, NULL);
 }
 
 static bool has_too_few_samples(const bg_judgement *j)
@@ -307,24 +316,18 @@ static bool has_too_few_samples(const bg_judgement *j)
             (!j->rule.exact && j->certainty != BG_SETTLED && j->change.runs < BG_FEWEST_ROUNDS));
 }
 
-/* Where each arm is one process, the total says nothing that the peak does not. */
+/* Where each arm is one process, the total RSS only repeats the peak RSS. */
 static bool repeats_peak(const bg_judgement *j)
 {
     /* The kernel counts resident pages in batches, so two readings of one peak can differ. */
     const double step = BG_MEBIBYTE / 2;
-    const bg_metric *head = bg_metric_find(j->evidence->head, "peak_rss");
-    const bg_metric *base = bg_metric_find(j->evidence->base, "peak_rss");
-    return bg_equal(j->head->name, BG_TOTAL_RSS) && j->base && head && base &&
-           fabs(j->head->value - head->value) <= step &&
-           fabs(j->base->value - base->value) <= step &&
-           !bg_limit_find(j->evidence->policy->metrics, BG_TOTAL_RSS);
-}
-
-static void withhold_verdict(bg_judgement *j)
-{
-    j->finding.verdict = BG_VERDICT_INCONCLUSIVE;
-    j->finding.status = BG_STATUS_WARN;
-    j->finding.reason = NULL;
+    const char *peak = bg_metric_kind_of(j->head->name).sum_of;
+    if (!peak || !j->base || bg_limit_find(j->evidence->policy->metrics, j->head->name))
+        return false;
+    const bg_metric *head = bg_metric_find(j->evidence->head, peak);
+    const bg_metric *base = bg_metric_find(j->evidence->base, peak);
+    return head && base && fabs(j->head->value - head->value) <= step &&
+           fabs(j->base->value - base->value) <= step;
 }
 
 bg_finding bg_judge_metric(bg_certainties *certainties, bg_arena *arena,
@@ -340,14 +343,15 @@ bg_finding bg_judge_metric(bg_certainties *certainties, bg_arena *arena,
         .blaming_risk = bg_blaming_risk(evidence->comparisons, evidence->must_fail_twice),
         .finding = bg_finding_blank(head->name, head->unit, head->higher_is_better),
     };
+    /* Numbers that were not measured side by side get one look, at the customary risk. */
     j.risks =
-        evidence->paired ? bg_risks_of_look(j.blaming_risk, head->samples.count) : UNPAIRED_RISKS;
+        evidence->paired ? bg_risks_of_look(j.blaming_risk, head->samples.count) : BG_95_PERCENT;
     bg_finding *finding = &j.finding;
     finding->gated = bg_rule_gates(&j.rule) && !repeats_peak(&j);
     finding->advisory = j.rule.advisory;
     judge(&j);
     if (evidence->cut_short && has_too_few_samples(&j))
-        withhold_verdict(&j);
+        withhold_verdict(&j, NULL);
 
     if (finding->verdict == BG_VERDICT_IMPROVED && evidence->base_has_moved_on) {
         finding->verdict = BG_VERDICT_UNCHANGED;

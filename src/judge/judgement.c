@@ -4,20 +4,20 @@
 
 #include "judge/stopping.h"
 
-/* Shares of the failing threshold. The comments give them for the default of 10%. */
+/* These are shares of the failing threshold. The comments give them for the default of 10%. */
 /* A failure is firm once its interval clears +5%, so that a true +12% need not take for ever. */
 static const double FIRM = 0.5;
 /* A change of +15% has to be caught, while one at the line may go either way. */
 static const double WELL_OVER = 1.5;
-/* Two builds of one source can differ by 2% for good, so only more than that is "worse"... */
+/* Two builds of one source can differ by 2% for good, so only more than that counts as worse. */
 static const double WORSE = 0.2;
-/* ...and only if its interval clears +0.5%. */
+/* A worse result's interval must also clear +0.5%, so that a bare nonzero bound is not enough. */
 static const double SURELY_WORSE = 0.05;
 
-/* Worsening an excess counts from a quarter of the metric's floor. */
+/* Steps under the floor can add up, so drift and budgets count those over a quarter of it. */
 static const double SHARE_OF_FLOOR = 0.25;
 
-void bg_propose(bg_judgement *j, bg_verdict verdict, bool advisory, const char *reason)
+void bg_propose_verdict(bg_judgement *j, bg_verdict verdict, bool advisory, const char *reason)
 {
     bg_status status = bg_verdict_status(verdict);
     if (advisory && status == BG_STATUS_FAIL)
@@ -32,21 +32,21 @@ void bg_propose(bg_judgement *j, bg_verdict verdict, bool advisory, const char *
     }
 }
 
-void bg_need(bg_judgement *j, bg_certainty certainty)
+void bg_need_samples(bg_judgement *j, bg_certainty certainty)
 {
     if (certainty > j->certainty)
         j->certainty = certainty;
 }
 
-bg_certainty bg_doubt_about(const bg_judgement *j, const bg_estimate *estimate)
+bg_certainty bg_certainty_of_undecided(const bg_judgement *j, const bg_estimate *estimate)
 {
     return bg_is_above(estimate->cost.ratio, WELL_OVER * j->rule.threshold) ? BG_SUSPECT : BG_OPEN;
 }
 
-bg_certainty bg_suspicion(const bg_judgement *j)
+bg_certainty bg_certainty_of_suspect(const bg_judgement *j)
 {
     return bg_is_beyond_luck(j->blaming_risk, j->head->samples.count)
-               ? bg_doubt_about(j, &j->change)
+               ? bg_certainty_of_undecided(j, &j->change)
                : BG_PREMATURE;
 }
 
@@ -57,7 +57,7 @@ bool bg_is_over(const bg_rule *rule, const bg_estimate *estimate)
 
 bg_certainty bg_certainty_of_failure(const bg_judgement *j, const bg_estimate *estimate)
 {
-    bg_certainty suspicion = bg_suspicion(j);
+    bg_certainty suspicion = bg_certainty_of_suspect(j);
     bool has_enough =
         j->rule.exact ? estimate->runs >= BG_FEWEST_COUNTS : suspicion != BG_PREMATURE;
     return has_enough && bg_is_above(estimate->cost.low, FIRM * j->rule.threshold) ? BG_SETTLED

@@ -83,7 +83,7 @@ bg_rule bg_rule_across(const bg_policy *policy, const bg_measurement *base,
     bool is_weaker = !bg_rule_gates(&now) || (now.advisory && !then.advisory);
     if (!bg_rule_gates(&then) || !is_weaker)
         return now;
-    then.is_last_time = true;
+    then.gated_only_by_base = true;
     return then;
 }
 
@@ -92,6 +92,7 @@ bool bg_rule_gates(const bg_rule *rule)
     return !isnan(rule->threshold);
 }
 
+/* The tiny margins here and below keep rounding from pushing a value on the line over it. */
 bool bg_is_above(double cost, double fraction)
 {
     return cost > (1 + fraction) * (1 + 1e-12);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "util/clock.h"
+#include "core/util/clock.h"
 
 int64_t bg_real_clock(void *context)
 {
@@ -20,7 +20,7 @@ static void shuffle(size_t *order, size_t count, bg_random *random)
 }
 
 static int run_group(const bg_sampling *sampling, const size_t *group, size_t count, int64_t began,
-                     bg_progress_made *all, bg_error *err)
+                     bg_sampling_progress *all, bg_error *err)
 {
     size_t order[BG_MOST_ARMS] = {0};
     shuffle(order, sampling->arms, sampling->random);
@@ -39,7 +39,7 @@ static int run_group(const bg_sampling *sampling, const size_t *group, size_t co
         bg_certainties found = sampling->look(sampling->context, *number);
         if (found.fails)
             all->failed_at = fmin(all->failed_at, all->elapsed);
-        if (found.fails && found.timed == BG_SUSPECT) /* It is named already. */
+        if (found.fails && found.timed == BG_SUSPECT) /* It has a failure to show already. */
             found.timed = BG_OPEN;
         bg_record_look(sampling->effort, part, *all, found.timed);
     }
@@ -50,7 +50,7 @@ int bg_take_rounds(const bg_sampling *sampling, bg_arena *arena, bg_error *err)
 {
     size_t *open = BG_NEW(arena, size_t, sampling->part_count);
     int64_t began = sampling->now(sampling->context);
-    bg_progress_made all = {0, sampling->effort.has_failed ? 0 : INFINITY};
+    bg_sampling_progress all = {0, sampling->effort.has_failed ? 0 : INFINITY};
     for (;;) {
         size_t count = 0;
         for (size_t number = 0; number < sampling->part_count; number++)

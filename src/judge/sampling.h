@@ -6,23 +6,23 @@
 #ifndef BG_JUDGE_SAMPLING_H
 #define BG_JUDGE_SAMPLING_H
 
+#include "core/util/random.h"
 #include "judge/stopping.h"
-#include "util/random.h"
 
 enum { BG_MOST_ARMS = 3 };
 
 typedef struct {
     size_t arms;
-    bg_part_state *parts; /* `run` sets `done` on one that cannot be measured */
+    bg_part_state *parts; /* `run` sets `done` on a part that cannot be measured. */
     size_t part_count;
-    bg_effort effort; /* in full, for each part */
+    bg_effort effort; /* each part's effort, with the defaults filled in */
     bg_random *random;
 
     void *context;
     int64_t (*now)(void *context);
-    /* Moves to the front the parts that can be run with the first, and counts them. Optional. */
+    /* Moves the parts that can run with the first to the front, and counts them. It may be NULL. */
     size_t (*gather)(void *context, size_t *parts, size_t count);
-    /* Takes one sample of those parts from every arm. `order` holds the arms' numbers, shuffled. */
+    /* Takes one sample of `parts` from every arm. `order` holds the arms' numbers, shuffled. */
     int (*run)(void *context, const size_t *parts, size_t count, const size_t *order,
                bg_error *err);
     /* Judges a part's samples so far. */

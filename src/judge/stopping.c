@@ -2,29 +2,35 @@
 
 #include <math.h>
 
-#include "stats/estimate.h"
-#include "stats/stats.h"
-#include "util/units.h"
+#include "core/stats/estimate.h"
+#include "core/stats/stats.h"
+#include "core/util/units.h"
 
 /* The chance that a check fails though nothing in it is slower. */
 static const double BLAMING_RISK = 0.001;
 /* The chance that a result passes though it is a fifth of the threshold over the line. */
 static const double PASSING_RISK = 0.15;
-/* A process's luck in memory, drawn for each arm alone, favours one arm in this share of rounds. */
+/*
+ * A process can be slow for its whole life. The rule assumes that this favours one arm in at most
+ * one round of four.
+ */
 static const double LUCK = 0.25;
 
 enum {
-    MOST_ROUNDS = 640, /* by then, what is still undecided is too noisy to gate */
-    MOST_ROUNDS_GIVEN_TIME = 100000,
-    MOST_COUNTS = 20,  /* enough for ranks, where a heap's counts vary */
-    QUICK_ROUNDS = 10, /* show a slow run that comes now and then */
+    MOST_ROUNDS = 640, /* A result that is undecided at this look is too noisy to gate. */
+    MOST_ROUNDS_GIVEN_TIME = 100000, /* Where users set `max_time`, this only bounds memory. */
+    MOST_COUNTS = 20,  /* This is enough for the sign test, where a heap's counts vary. */
+    QUICK_ROUNDS = 10, /* Ten rounds are 89% sure to meet a run that is slow one time in five. */
 };
+/* A check stops as soon as it is sure, so its limit is generous. A lone arm gates nothing. */
 static const double TIME_FOR_VERDICT = 600 * BG_SECOND, TIME_FOR_ONE_ARM = 5 * BG_SECOND;
-/* Rounds that cannot change the exit code end after this long, or a quarter more than it took. */
-static const double TIME_FOR_DETAIL = 15 * BG_SECOND, AFTER_FAILING = 1.25;
-/* What is well over the line then gets this many times as long, so that one check names it all. */
+/* Rounds that cannot change the exit code only add detail, so nobody waits long for them. */
+static const double TIME_FOR_DETAIL = 15 * BG_SECOND;
+/* Results that are as slow to decide as the first failure need a little longer than it took. */
+static const double AFTER_FAILING = 1.25;
+/* Results that are well over the line get twice as long, so that one check names them all. */
 static const double FOR_SUSPECTS = 2;
-/* Rounds that take longer than this are looked at before there are QUICK_ROUNDS. */
+/* Slow rounds are too dear to wait for QUICK_ROUNDS of them, so they are looked at sooner. */
 static const double SLOW_ROUND = BG_SECOND;
 /*
  * One arm is known well enough once its 95% interval is 5% wide. But a machine keeps one speed for
@@ -65,7 +71,7 @@ bool bg_is_beyond_luck(double blaming_risk, size_t rounds)
     return pow(LUCK, (double)rounds) <= blaming_risk / 2;
 }
 
-bg_effort bg_effort_in_full(bg_effort asked, bool for_verdict)
+bg_effort bg_effort_with_defaults(bg_effort asked, bool for_verdict)
 {
     bg_effort effort = asked;
     effort.min_runs_given = asked.min_runs > 0;
@@ -89,7 +95,7 @@ bg_effort bg_effort_in_turns(bg_effort effort, bool is_harness)
     return effort;
 }
 
-static bool is_spent(bg_effort effort, const bg_part_state *part, bg_progress_made all)
+static bool is_spent(bg_effort effort, const bg_part_state *part, bg_sampling_progress all)
 {
     double limit = part->certainty == BG_PASSING
                        ? TIME_FOR_DETAIL
@@ -99,7 +105,7 @@ static bool is_spent(bg_effort effort, const bg_part_state *part, bg_progress_ma
            all.elapsed >= (effort.total_time > 0 ? fmin(effort.total_time, limit) : limit);
 }
 
-bool bg_should_look(bg_effort effort, const bg_part_state *part, bg_progress_made all)
+bool bg_should_look(bg_effort effort, const bg_part_state *part, bg_sampling_progress all)
 {
     size_t rounds = part->rounds, look = look_after(rounds);
     bool is_due =
@@ -108,7 +114,7 @@ bool bg_should_look(bg_effort effort, const bg_part_state *part, bg_progress_mad
     return rounds >= effort.min_runs && (is_due || is_spent(effort, part, all));
 }
 
-void bg_record_look(bg_effort effort, bg_part_state *part, bg_progress_made all,
+void bg_record_look(bg_effort effort, bg_part_state *part, bg_sampling_progress all,
                     bg_certainty certainty)
 {
     part->certainty = certainty;
@@ -124,12 +130,13 @@ bool bg_should_recount(bg_effort effort, size_t counts, double elapsed, bg_certa
             (counts < MOST_COUNTS && elapsed < fmin(effort.max_time, TIME_FOR_DETAIL)));
 }
 
-bg_certainty bg_precision(bg_arena *scratch, const bg_measurement *measurement, double seconds)
+bg_certainty bg_certainty_of_one_arm(bg_arena *scratch, const bg_measurement *measurement,
+                                     double seconds)
 {
     const bg_metric *metric = bg_main_metric(measurement);
     if (measurement->error || !metric || !metric->samples.count)
         return BG_SETTLED;
-    bg_interval level = bg_locate(bg_sorted(scratch, metric->samples), (bg_risks){0.025, 0.025});
+    bg_interval level = bg_locate(bg_sorted(scratch, metric->samples), BG_95_PERCENT);
     double width = seconds >= STEADY_SECONDS ? PRECISE : PRECISE_AT_ONCE;
     return level.high - level.low <= width * fabs(metric->value) ? BG_SETTLED : BG_OPEN;
 }

@@ -8,32 +8,33 @@
 #include "judge/verdict.h"
 
 enum {
-    BG_FEWEST_COUNTS = 3,   /* of an exact metric, before it may fail */
-    BG_FEWEST_IN_TURNS = 2, /* of a harness, whose figures are averages already */
-    BG_FEWEST_ROUNDS = 5,   /* one after the other */
-    BG_USUAL_ROUNDS = 20,   /* what an unchanged benchmark takes that way on a shared machine */
+    BG_FEWEST_COUNTS = 3,   /* An exact metric must repeat before it may fail. */
+    BG_FEWEST_IN_TURNS = 2, /* A harness's figures are averages, and two give an interval. */
+    BG_FEWEST_ROUNDS = 5,   /* Rounds without turns are noisier, so they need more. */
+    BG_USUAL_ROUNDS = 20,   /* A shared machine takes about this many without turns. */
 };
 
 /*
- * The chance of blaming one innocent result, over all looks. So many results share the check's
+ * The chance of blaming one innocent result, over all looks. All the `results` share the check's
  * risk. A result that `must_fail_twice` takes the square root of its share each time.
  */
 double bg_blaming_risk(size_t results, bool must_fail_twice);
-/* The shares of that risk and of the passing risk that a look after so many rounds may take. */
+/* The shares of the blaming and passing risks that the look after `rounds` rounds may take. */
 bg_risks bg_risks_of_look(double blaming_risk, size_t rounds);
-/* Whether luck alone would seldom give so many rounds one and the same false figure. */
+/* Whether luck alone would seldom make all of `rounds` rounds agree on a false figure. */
 bool bg_is_beyond_luck(double blaming_risk, size_t rounds);
 
-/* With the defaults filled in: for deciding a verdict, or for merely describing one arm. */
-bg_effort bg_effort_in_full(bg_effort asked, bool for_verdict);
-/* Adapts an effort that is in full. */
+/* Fills in the defaults, either for deciding a verdict or for merely describing one arm. */
+bg_effort bg_effort_with_defaults(bg_effort asked, bool for_verdict);
+/* Lowers the fewest rounds of an effort from bg_effort_with_defaults(), for arms that take turns.
+ */
 bg_effort bg_effort_in_turns(bg_effort effort, bool is_harness);
 
 /* How far the sampling of one part has come. Start with it zeroed. */
 typedef struct {
     size_t rounds;
-    size_t last_look; /* its number in the schedule */
-    double elapsed;   /* spent on it */
+    size_t last_look; /* the number of its latest look in the schedule */
+    double elapsed;   /* the time spent on this part */
     bg_certainty certainty;
     bool done;
 } bg_part_state;
@@ -41,17 +42,18 @@ typedef struct {
 /* How far the sampling of all of a benchmark's parts has come. */
 typedef struct {
     double elapsed;
-    double failed_at; /* when the check had first firmly failed, or infinity */
-} bg_progress_made;
+    double failed_at; /* the time of the check's first firm failure, or infinity */
+} bg_sampling_progress;
 
-bool bg_should_look(bg_effort effort, const bg_part_state *part, bg_progress_made all);
-/* Takes in what a look found, and sets `done` where sampling is to stop. */
-void bg_record_look(bg_effort effort, bg_part_state *part, bg_progress_made all,
+bool bg_should_look(bg_effort effort, const bg_part_state *part, bg_sampling_progress all);
+/* Records what a look found, and sets `done` where sampling is to stop. */
+void bg_record_look(bg_effort effort, bg_part_state *part, bg_sampling_progress all,
                     bg_certainty certainty);
 /* The heap is counted once, and again only while a count looks like a failure. */
 bool bg_should_recount(bg_effort effort, size_t counts, double elapsed, bg_certainty certainty);
 
-/* For an arm measured alone: settled once its main metric is known to within 2.5%. */
-bg_certainty bg_precision(bg_arena *scratch, const bg_measurement *measurement, double seconds);
+/* An arm that is measured alone is settled once its main metric is known to within 2.5%. */
+bg_certainty bg_certainty_of_one_arm(bg_arena *scratch, const bg_measurement *measurement,
+                                     double seconds);
 
 #endif

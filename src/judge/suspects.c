@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "util/units.h"
+#include "core/util/units.h"
 
 /* Code is seldom made a third faster, but a program that crashes in a pipe looks as if it were. */
 static const double LARGE_GAIN = 2.0 / 3;
@@ -11,7 +11,7 @@ enum { HOLDS_SUSPECT, UNSETTLED, FAILED_ONCE };
 
 const bg_finding *bg_speed_of(const bg_result *result)
 {
-    const bg_finding *time = bg_finding_find(result, "time"), *rate = NULL;
+    const bg_finding *time = bg_finding_find(result, BG_TIME), *rate = NULL;
     BG_EACH(const bg_finding, finding, result->findings)
         if (!rate && finding->gated && finding->higher_is_better &&
             bg_ends_with(finding->unit, "/s"))
@@ -28,7 +28,7 @@ const bg_finding *bg_undecided_by_noise(const bg_result *result)
     return is_noise ? finding : NULL;
 }
 
-/* So does one that only warns, since it is advisory. */
+/* An advisory failure counts too, although it only warns. */
 static bool fails(const bg_finding *finding)
 {
     return finding->gated &&
@@ -42,7 +42,7 @@ static bool is_a_time(const bg_finding *finding)
     return !kind.exact && kind.group != BG_GROUP_MEMORY;
 }
 
-/* A budget's line is the build's own, wherever its code lies. */
+/* Code layout never excuses an exceeded budget, which limits the build as it is. */
 static bool could_be_layout(const bg_finding *finding)
 {
     return fails(finding) && is_a_time(finding) &&
@@ -50,7 +50,7 @@ static bool could_be_layout(const bg_finding *finding)
             finding->change.ratio > 1 + finding->threshold);
 }
 
-/* The finding that is over its line, though time ran out before that was sure; or NULL. */
+/* Returns the finding that was over its line but not yet sure when time ran out, or NULL. */
 static const bg_finding *seems_to_fail(const bg_result *result)
 {
     const bg_finding *finding = bg_undecided_by_noise(result);
@@ -93,7 +93,7 @@ bg_suspects bg_list_suspects(bg_arena *arena, bg_results screened)
         found.any_fails |= failed;
         found.any_gains |= has_large_gain(result);
     }
-    /* A failure cuts the screening short, so what is undecided by then goes on with it. */
+    /* A failure cuts the screening short, so undecided results are measured again with it. */
     BG_EACH(const bg_result, result, screened)
         if (found.any_fails && bg_undecided_by_noise(result))
             add(&found, arena, result, UNSETTLED);
@@ -136,7 +136,7 @@ static bg_finding as_layout(bg_arena *arena, bg_finding before, const bg_finding
     return before;
 }
 
-/* A figure that the first interval holds may only have come out lower by chance. */
+/* A second change that lies within the first interval may be lower only by chance. */
 static bool has_vanished(const bg_finding *before, const bg_finding *after)
 {
     bool is_cleared = after->status == BG_STATUS_PASS || after->verdict == BG_VERDICT_SLOWER ||
@@ -177,7 +177,7 @@ static void replace(bg_result *result, bg_arena *arena, const bg_result *again, 
     }
 }
 
-/* Its figures stay on show, but they blame nobody. */
+/* Keeps the figures of a failure that was not measured again, but takes back its blame. */
 static void leave_unconfirmed(bg_result *result)
 {
     bg_status status = bg_verdict_status(BG_VERDICT_INCONCLUSIVE);

@@ -2,10 +2,10 @@
 
 #include <math.h>
 
+#include "core/util/units.h"
 #include "judge/budget.h"
 #include "judge/finding.h"
 #include "judge/rule.h"
-#include "util/units.h"
 
 static void note_context(bg_result *result, bg_arena *arena, const bg_measurement *base,
                          const bg_measurement *head)
@@ -101,11 +101,11 @@ static void check_next_baseline(bg_result *result, bg_arena *arena, const bg_evi
     }
 }
 
-/* Every harness's process has an RSS, whatever it reports. */
+/* Every harness's process has an RSS, so that alone does not count as a figure. */
 static bool has_figures(const bg_measurement *measurement)
 {
     BG_EACH(const bg_metric, metric, measurement->metrics)
-        if (isfinite(metric->value) && !metric->incidental && !metric->of_a_row)
+        if (isfinite(metric->value) && !metric->incidental && !metric->varies_with_iterations)
             return true;
     return false;
 }
@@ -123,7 +123,7 @@ bg_certainties bg_judge(bg_result *out, bg_arena *arena, const bg_evidence *evid
         (bg_result){.name = head->name, .stage_of = head->stage_of, .message = evidence->changed};
     BG_EACH(const char *, note, head->notes)
         BG_PUSH(arena, &out->notes, *note);
-    if (never_works(head) && never_works(base) && evidence->base_had_it) {
+    if (never_works(head) && never_works(base) && evidence->base_error_is_own) {
         set_verdict(out, BG_VERDICT_INHERITED,
                     bg_format(arena, "it fails in the base too: %s", head->error), NULL);
         return certainties;

@@ -1,14 +1,15 @@
+/* Implements benchgate/compare.h, which judges benchmarks against baselines inside the program. */
 #include "benchgate/compare.h"
 
 #include <math.h>
 
+#include "core/util/unicode.h"
+#include "core/util/units.h"
 #include "library/in_process.h"
 #include "library/out_of_memory.h"
 #include "library/table.h"
-#include "util/unicode.h"
-#include "util/units.h"
 
-/* After a failure that was left to be reported later, its message must stand. */
+/* A broken suite is refused without a new error, so that its first message stands. */
 static bool is_usable(const bg_suite *suite)
 {
     return suite && !suite->broken;
@@ -81,7 +82,7 @@ static void add_result(session *self, bg_arena *arena, const bg_result *result)
         [BG_STATUS_FAIL] = BG_OUTCOME_FAIL,
         [BG_STATUS_ERROR] = BG_OUTCOME_FAIL,
     };
-    bg_finding time = finding_in(result, "time"), peak = finding_in(result, "peak_heap");
+    bg_finding time = finding_in(result, BG_TIME), peak = finding_in(result, BG_PEAK_HEAP);
     bg_compared *compared = BG_NEW(arena, bg_compared, 1);
     *compared = (bg_compared){
         .name = result->name,
@@ -97,12 +98,12 @@ static void add_result(session *self, bg_arena *arena, const bg_result *result)
         .memory_ratio = peak.head == peak.base ? 1 : peak.change.ratio,
     };
     BG_PUSH(arena, &self->results, compared);
-    if (has_verdict(result, "time", BG_VERDICT_REGRESSED))
+    if (has_verdict(result, BG_TIME, BG_VERDICT_REGRESSED))
         BG_PUSH(arena, &self->regressions, compared);
-    if (has_verdict(result, "time", BG_VERDICT_IMPROVED))
+    if (has_verdict(result, BG_TIME, BG_VERDICT_IMPROVED))
         BG_PUSH(arena, &self->improvements, compared);
-    if (has_verdict(result, "peak_heap", BG_VERDICT_REGRESSED) ||
-        has_verdict(result, "leaked_bytes", BG_VERDICT_REGRESSED))
+    if (has_verdict(result, BG_PEAK_HEAP, BG_VERDICT_REGRESSED) ||
+        has_verdict(result, BG_LEAKED_BYTES, BG_VERDICT_REGRESSED))
         BG_PUSH(arena, &self->memory_regressions, compared);
     self->any_compared |= !isnan(time.base) || !isnan(peak.base);
     if (compared->outcome > self->out->outcome)

@@ -1,12 +1,15 @@
 #include "library/counting.h"
 
-#include "memory/growth.h"
-#include "memory/watch.h"
-#include "model/policy.h"
-#include "protocol/marks.h"
-#include "util/clock.h"
+#include "core/model/policy.h"
+#include "core/protocol/marks.h"
+#include "core/util/clock.h"
+#include "library/memory/growth.h"
+#include "library/memory/watch.h"
 
-/* Fixed, so that a faster and a slower version of the code count the very same iterations. */
+/*
+ * The counts are fixed, so that a faster and a slower version of the code count the very same
+ * iterations. The warm-up leaves out what is allocated only once.
+ */
 enum { WARM_UP = 2, COUNTED = 16 };
 
 typedef struct {
@@ -20,7 +23,7 @@ typedef struct {
     int64_t warm_at;
 } counter;
 
-/* Adds what has happened since the last call to the totals, if that was to be counted. */
+/* Adds the heap's changes since the last call to the totals, if they were being counted. */
 static void update_totals(counter *self, bool count_from_here)
 {
     bg_heap_change now = bg_heap_watch_read(&self->watch);
@@ -74,13 +77,13 @@ static void add_metrics(bg_measurement *to, bg_arena *arena, const counter *self
         const char *name;
         double value;
     } metrics[] = {
-        {"peak_heap", (double)self->totals.peak},
-        {"allocations", (double)self->totals.allocations / iterations},
-        {"deallocations", (double)self->totals.deallocations / iterations},
-        {"allocated_bytes", (double)self->totals.allocated_bytes / iterations},
-        {"deallocated_bytes", (double)self->totals.deallocated_bytes / iterations},
-        {"leaked_bytes", (double)bg_growth_bytes(&self->growth)},
-        {"leaked_per_iteration", bg_growth_rate(&self->growth)},
+        {BG_PEAK_HEAP, (double)self->totals.peak},
+        {BG_ALLOCATIONS, (double)self->totals.allocations / iterations},
+        {BG_DEALLOCATIONS, (double)self->totals.deallocations / iterations},
+        {BG_ALLOCATED_BYTES, (double)self->totals.allocated_bytes / iterations},
+        {BG_DEALLOCATED_BYTES, (double)self->totals.deallocated_bytes / iterations},
+        {BG_LEAKED_BYTES, (double)bg_growth_bytes(&self->growth)},
+        {BG_LEAKED_PER_ITERATION, bg_growth_rate(&self->growth)},
     };
     for (size_t i = 0; i < BG_COUNT(metrics); i++)
         bg_metric_standard_entry(arena, to, metrics[i].name)->value = metrics[i].value;
@@ -135,6 +138,6 @@ void bg_repeat_routine(bg_measurement *to, bg_arena *arena, const bg_routine *ro
 
 bool bg_has_leaked(const bg_measurement *measurement)
 {
-    const bg_metric *leaked = bg_metric_find(measurement, "leaked_bytes");
+    const bg_metric *leaked = bg_metric_find(measurement, BG_LEAKED_BYTES);
     return leaked && leaked->value > bg_policy_default().leak;
 }

@@ -9,24 +9,26 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/util/text.h"
+#include "guest/heap_preload.h"
+#include "library/memory/watch.h"
 #include "library/protocol.h"
-#include "memory/preload.h"
-#include "memory/watch.h"
 #include "os/files.h"
-#include "util/text.h"
+#include "os/programs.h"
 
-/* Holds the descriptor of the counter, which is first in LD_PRELOAD. */
+/* This variable holds the descriptor of the counter, which is first in LD_PRELOAD. */
 #define RESTARTED_VARIABLE "BENCHGATE_RESTARTED"
 
-/* Leaves the environment as it was found, for the benchmark and for what that starts. */
+/* Restores the environment, for the benchmark and for the processes that it starts. */
 static void tidy_up(const char *descriptor)
 {
-    const char *preload = getenv("LD_PRELOAD"), *others = preload ? strchr(preload, ':') : NULL;
+    const char *preload = getenv(BG_PRELOAD_VARIABLE),
+               *others = preload ? strchr(preload, ':') : NULL;
     fcntl((int)strtol(descriptor, NULL, 10), F_SETFD, FD_CLOEXEC);
     if (others)
-        setenv("LD_PRELOAD", others + 1, 1);
+        setenv(BG_PRELOAD_VARIABLE, others + 1, 1);
     else
-        unsetenv("LD_PRELOAD");
+        unsetenv(BG_PRELOAD_VARIABLE);
     unsetenv(RESTARTED_VARIABLE);
 }
 
@@ -36,12 +38,12 @@ static void restart(char **argv)
     bg_error ignored;
     if (bg_heap_counter_open(&fd, &ignored) < 0)
         return;
-    const char *others = getenv("LD_PRELOAD");
+    const char *others = getenv(BG_PRELOAD_VARIABLE);
     char descriptor[16], *preload;
     snprintf(descriptor, sizeof descriptor, "%d", fd);
     if (asprintf(&preload, "%s%s%s", bg_name_descriptor(0, fd).path, others ? ":" : "",
                  others ? others : "") >= 0) {
-        if (setenv("LD_PRELOAD", preload, 1) == 0) {
+        if (setenv(BG_PRELOAD_VARIABLE, preload, 1) == 0) {
             if (setenv(RESTARTED_VARIABLE, descriptor, 1) == 0 && fcntl(fd, F_SETFD, 0) == 0)
                 execv(BG_OWN_PROGRAM, argv);
             tidy_up(descriptor);

@@ -1,18 +1,18 @@
 #include "library/in_process.h"
 
+#include "core/stats/stats.h"
+#include "core/util/clock.h"
+#include "core/util/units.h"
 #include "judge/sampling.h"
 #include "judge/stopping.h"
 #include "library/counting.h"
-#include "stats/stats.h"
-#include "util/clock.h"
-#include "util/units.h"
 
 /* Leaked memory stays in this process, so a benchmark that leaks gets the fewest rounds. */
 enum { LEAKING_ROUNDS = BG_FEWEST_ROUNDS };
 enum { HEAD, BASE, ARMS };
 
 typedef struct {
-    const bg_routine *routine; /* NULL for a baseline that is only numbers, or absent */
+    const bg_routine *routine; /* This is NULL where the baseline is only numbers, or absent. */
     bg_measurement measured;
 } arm;
 
@@ -27,7 +27,7 @@ typedef struct {
 static void open_arm(arm *side, bg_arena *arena, const bg_routine *routine)
 {
     *side = (arm){.routine = routine, .measured.name = routine->name};
-    bg_metric_standard_entry(arena, &side->measured, "time");
+    bg_metric_standard_entry(arena, &side->measured, BG_TIME);
     bg_count_routine(&side->measured, arena, routine);
 }
 
@@ -38,9 +38,9 @@ static void open_base(arm *base, bg_arena *arena, const bg_suite *suite,
     if (benchmark->reference && bg_map_get(&suite->index, benchmark->reference, &at))
         open_arm(base, arena, &suite->benchmarks.items[at].routine);
     if (benchmark->baseline_time > 0)
-        bg_metric_standard_entry(arena, &base->measured, "time")->value = benchmark->baseline_time;
+        bg_metric_standard_entry(arena, &base->measured, BG_TIME)->value = benchmark->baseline_time;
     if (benchmark->baseline_peak > 0)
-        bg_metric_standard_entry(arena, &base->measured, "peak_heap")->value =
+        bg_metric_standard_entry(arena, &base->measured, BG_PEAK_HEAP)->value =
             benchmark->baseline_peak;
 }
 
@@ -54,8 +54,8 @@ static void take_sample(arm *side, bg_arena *arena, const bg_timing_plan *plan)
     const bg_measurement *taken = bg_run_find(&run, side->routine->name);
     side->measured.error = bg_copy(arena, taken->error);
     if (!taken->error) {
-        bg_metric *time = bg_metric_find(&side->measured, "time");
-        BG_PUSH(arena, &time->samples, bg_metric_find(taken, "time")->value);
+        bg_metric *time = bg_metric_find(&side->measured, BG_TIME);
+        BG_PUSH(arena, &time->samples, bg_metric_find(taken, BG_TIME)->value);
         time->value = bg_median(scratch, time->samples);
     }
     bg_arena_free(scratch);
@@ -78,7 +78,8 @@ static bg_certainties look(void *context, size_t part)
     comparison *self = context;
     double seconds = self->state.elapsed / BG_SECOND;
     if (!self->evidence.paired)
-        return (bg_certainties){.timed = bg_precision(self->arena, self->evidence.head, seconds)};
+        return (bg_certainties){
+            .timed = bg_certainty_of_one_arm(self->arena, self->evidence.head, seconds)};
     return bg_judge(&(bg_result){0}, self->arena, &self->evidence);
 }
 
@@ -104,7 +105,7 @@ void bg_compare_in_process(bg_result *out, bg_arena *arena, const bg_suite *suit
         .arms = ARMS,
         .parts = &self.state,
         .part_count = 1,
-        .effort = bg_effort_in_full(effort, base->routine),
+        .effort = bg_effort_with_defaults(effort, base->routine),
         .random = &(bg_random){(uint64_t)bg_now()},
         .context = &self,
         .now = bg_real_clock,

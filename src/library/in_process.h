@@ -2,8 +2,8 @@
 #ifndef BG_LIBRARY_IN_PROCESS_H
 #define BG_LIBRARY_IN_PROCESS_H
 
+#include "core/model/report.h"
 #include "library/registry.h"
-#include "model/report.h"
 
 /* `comparisons` is how many results share the risk of a false failure. */
 void bg_compare_in_process(bg_result *out, bg_arena *arena, const bg_suite *suite,

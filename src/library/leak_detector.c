@@ -1,13 +1,14 @@
+/* Implements the leak detector of benchgate/memory.h. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "benchgate/memory.h"
-#include "memory/watch.h"
-#include "model/policy.h"
-#include "util/units.h"
+#include "core/model/policy.h"
+#include "core/util/units.h"
+#include "library/memory/watch.h"
 
-/* Of one piece, so that using it never disturbs the heap that it watches. */
+/* A detector is one allocation, so that using it never disturbs the heap that it watches. */
 struct bg_leak_detector {
     bg_heap_watch watch;
     bg_leak_report report;

@@ -13,9 +13,9 @@ LIBRARY_LIBS := -lm -ldl -pthread
 
 pic_objects = $(patsubst %.c,$(BUILD)/obj/pic/%.o,$(1))
 LIBRARY_OBJECTS := $(call pic_objects,$(wildcard src/library/*.c))
-LIBRARY_SUPPORT := $(call pic_objects,src/heap/counter.c \
-    $(wildcard src/memory/*.c src/os/files.c src/os/processes.c src/judge/*.c src/stats/*.c \
-               src/model/*.c src/util/*.c))
+LIBRARY_SUPPORT := $(call pic_objects,src/guest/heap/counter.c src/guest/heap_preload.c \
+    src/os/files.c src/os/processes.c \
+    $(call find,src/library/memory src/judge $(addprefix src/core/,stats model util),*.c))
 
 .PHONY: library install-library uninstall-library
 

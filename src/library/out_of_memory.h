@@ -5,10 +5,10 @@
 #ifndef BG_LIBRARY_OUT_OF_MEMORY_H
 #define BG_LIBRARY_OUT_OF_MEMORY_H
 
-#include "util/arena.h"
-#include "util/error.h"
+#include "core/util/arena.h"
+#include "core/util/error.h"
 
-/* A root arena, or NULL. Allocate in it and its children only within bg_catch_out_of_memory(). */
+/* Returns a root arena, or NULL. Use it and its children only within bg_catch_out_of_memory(). */
 bg_arena *bg_library_arena_new(void);
 /* Returns what `step` returns, or fails where memory ran out. */
 int bg_catch_out_of_memory(int (*step)(void *context, bg_error *err), void *context, bg_error *err);

@@ -1,3 +1,4 @@
+/* Implements benchgate/profiler.h. */
 #include "benchgate/profiler.h"
 
 #include <inttypes.h>
@@ -7,13 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "memory/watch.h"
-#include "util/clock.h"
-#include "util/text.h"
-#include "util/units.h"
+#include "core/util/clock.h"
+#include "core/util/text.h"
+#include "core/util/units.h"
+#include "library/memory/watch.h"
 
+/* The sizes are fixed because a running profiler must not allocate. */
 enum { MOST_METRICS = 64, NAME_SIZE = 128, UNIT_SIZE = 32, LINE_SIZE = NAME_SIZE + 80 };
-/* GPU readings are summed as whole numbers of this many to the percent, which is atomic. */
+/* GPU readings are summed as whole millionths of a percent, since integers add atomically. */
 enum { GPU_STEPS = 1000000 };
 
 typedef struct {
@@ -21,7 +23,7 @@ typedef struct {
     char name[NAME_SIZE], unit[UNIT_SIZE];
 } custom_metric;
 
-/* Of one piece, so that using it never disturbs the heap that it watches. */
+/* A profiler is one allocation, so that using it never disturbs the heap that it watches. */
 struct bg_profiler {
     _Atomic enum { FRESH, RUNNING, STOPPED } phase;
     _Atomic uint64_t operations, samples, gpu_readings, gpu_total;

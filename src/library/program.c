@@ -1,17 +1,17 @@
-/* bg_suite_main(): a benchmark program's arguments and output. The library prints nowhere else. */
+/* Handles a benchmark program's arguments and output. The library prints nowhere else. */
 #include <errno.h>
 #include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/util/file.h"
+#include "core/util/unicode.h"
 #include "library/counting.h"
 #include "library/out_of_memory.h"
 #include "library/protocol.h"
 #include "library/registry.h"
 #include "library/table.h"
-#include "util/file.h"
-#include "util/unicode.h"
 
 enum { SUCCEEDED, BENCHMARK_FAILED, MISUSED };
 
@@ -36,7 +36,7 @@ typedef struct {
     bg_run run;
 } program;
 
-/* The value of `--option VALUE` or `--option=VALUE`; "" if it is missing, NULL for other words. */
+/* Reads `--option VALUE` or `--option=VALUE`. Returns "" for no value, and NULL for other words. */
 static const char *value_of(const program *self, int *at, const char *option)
 {
     const char *rest = bg_after(self->argv[*at], option);
@@ -141,7 +141,7 @@ static int serve_gate(program *self, const char *order, bg_error *err)
     return write_run(self, "-", err);
 }
 
-/* Counting comes first: it sees caches being filled, and warns against running a leak for long. */
+/* Counting comes first, since it must see caches fill, and a leak must not be timed for long. */
 static void measure_by_hand(program *self, const bg_routine *routine)
 {
     bg_measurement heap = {0};

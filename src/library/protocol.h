@@ -1,8 +1,9 @@
 /*
  * How the gate samples a program built on the C library. The two may come from different releases,
- * so this only ever grows. With BG_ORDER_VARIABLE set, the program prints a run file in place of
- * its table, marks every benchmark `in_process`, and exits 0 even where a benchmark failed: that
- * one then carries an `error`. A program that ignores the variable is sampled whole.
+ * so the protocol only ever grows. With BG_ORDER_VARIABLE set, the program prints a run file in
+ * place of its table, marks every benchmark `in_process`, and exits 0 even where a benchmark
+ * failed. That benchmark then carries an `error`. A program that ignores the variable is sampled
+ * whole.
  */
 #ifndef BG_LIBRARY_PROTOCOL_H
 #define BG_LIBRARY_PROTOCOL_H

@@ -6,21 +6,21 @@
 
 typedef struct {
     bg_routine routine;
-    /* Its baseline is another benchmark, or figures, of which 0 is unknown. */
+    /* The baseline is either another benchmark or two figures, in which 0 means unknown. */
     const char *reference;
     double baseline_time, baseline_peak;
 } bg_registered;
 
 struct bg_suite {
     bg_arena *arena;
-    bg_arena *comparison; /* holds the latest one */
+    bg_arena *comparison; /* the arena of the latest comparison */
     BG_LIST(bg_registered) benchmarks;
     bg_map index;
     bg_properties context;
     const char *group;
-    const bg_timing_plan *sample_plan; /* for one sample among many */
+    const bg_timing_plan *sample_plan; /* the timing of one sample in a comparison */
     bg_error error;
-    bool broken; /* a call that need not be checked has failed, as `error` says */
+    bool broken; /* A call that users need not check has failed, as `error` says. */
 };
 
 /* Fails with the nearest name where there is no such benchmark. */

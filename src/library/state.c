@@ -7,7 +7,7 @@
 #include "library/out_of_memory.h"
 
 struct bg_state {
-    uint64_t left; /* first, for bg_next(): iterations that may begin without a call */
+    uint64_t left; /* the iterations that may begin without a call; bg_next() needs it first */
     uint64_t held; /* the rest of the batch, where the end of each iteration must be seen */
     uint64_t granted;
     enum { BEFORE_LOOP, IN_LOOP, AFTER_LOOP, FAILED } phase;
@@ -93,33 +93,33 @@ typedef struct {
 
 static int store(void *context, bg_error *err)
 {
-    const declaration *said = context;
-    bg_declared *declared = &said->state->pass->declared;
-    bg_arena *arena = said->state->arena;
-    if (said->kind == STAGE) {
+    const declaration *given = context;
+    bg_declared *declared = &given->state->pass->declared;
+    bg_arena *arena = given->state->arena;
+    if (given->kind == STAGE) {
         if (BG_FIRST_STAGE + declared->stages.count == BG_ACCOUNTS)
             return bg_fail(err, "a benchmark may have %zu stages at most, and '%s' is one more",
-                           declared->stages.count, said->name);
-        bg_strings_add_once(arena, &declared->stages, said->name);
-    } else if (said->kind == CONTEXT) {
+                           declared->stages.count, given->name);
+        bg_strings_add_once(arena, &declared->stages, given->name);
+    } else if (given->kind == CONTEXT) {
         bg_property_set(arena, &declared->own.context,
-                        (bg_property){.key = said->name, .value = said->text});
+                        (bg_property){.key = given->name, .value = given->text});
     } else {
-        bg_measurement *list = said->kind == RATE ? &declared->rates : &declared->own;
-        bg_metric_entry(arena, list, said->name, said->text, said->higher_is_better)->value =
-            said->value;
+        bg_measurement *list = given->kind == RATE ? &declared->rates : &declared->own;
+        bg_metric_entry(arena, list, given->name, given->text, given->higher_is_better)->value =
+            given->value;
     }
     return 0;
 }
 
-static void declare(bg_state *state, declaration said)
+static void declare(bg_state *state, declaration given)
 {
     bg_error err;
-    said.state = state;
-    said.text = said.text ? said.text : "";
-    if (!said.name || !*said.name)
+    given.state = state;
+    given.text = given.text ? given.text : "";
+    if (!given.name || !*given.name)
         bg_state_fail(state, "a stage, a metric and a context each need a name");
-    else if (state->arena && bg_catch_out_of_memory(store, &said, &err) < 0)
+    else if (state->arena && bg_catch_out_of_memory(store, &given, &err) < 0)
         bg_state_fail(state, "%s", err.message);
 }
 
@@ -143,21 +143,20 @@ void bg_state_stage(bg_state *state, const char *name)
     hold_batch(state);
 }
 
-static void declare_figure(bg_state *state, declaration said)
+static void declare_figure(bg_state *state, declaration given)
 {
-    const bg_metric_kind *standard = bg_standard_metric(said.name);
-    if (standard && !bg_equal(said.name, "items_per_second") &&
-        !bg_equal(said.name, "tokens_per_second")) {
+    const bg_metric_kind *standard = bg_standard_metric(given.name);
+    if (standard && !standard->declared) {
         bg_state_fail(state, "benchgate measures '%s' itself; give the metric another name",
-                      said.name);
-    } else if (said.name && (!isfinite(said.value) || (said.kind == RATE && said.value < 0))) {
-        bg_state_fail(state, "the metric '%s' cannot be %g", said.name, said.value);
+                      given.name);
+    } else if (given.name && (!isfinite(given.value) || (given.kind == RATE && given.value < 0))) {
+        bg_state_fail(state, "the metric '%s' cannot be %g", given.name, given.value);
     } else {
         if (standard) {
-            said.text = standard->unit;
-            said.higher_is_better = standard->higher_is_better;
+            given.text = standard->unit;
+            given.higher_is_better = standard->higher_is_better;
         }
-        declare(state, said);
+        declare(state, given);
     }
 }
 
@@ -175,7 +174,7 @@ void bg_state_rate(bg_state *state, const char *name, double per_iteration, cons
 
 void bg_state_items(bg_state *state, double items)
 {
-    bg_state_rate(state, "items_per_second", items, NULL);
+    bg_state_rate(state, BG_ITEMS_PER_SECOND, items, NULL);
 }
 
 void bg_state_context(bg_state *state, const char *key, const char *value)

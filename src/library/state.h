@@ -3,7 +3,7 @@
 #define BG_LIBRARY_STATE_H
 
 #include "benchgate/bench.h"
-#include "model/run.h"
+#include "core/model/run.h"
 
 typedef struct {
     const char *name;
@@ -11,14 +11,14 @@ typedef struct {
     void *data;
 } bg_routine;
 
-/* What the loop's cost is charged to. Stages are numbered as they first appear. */
+/* The accounts that the loop's cost is charged to. Stages are numbered as they first appear. */
 enum { BG_UNSTAGED, BG_PAUSED, BG_FIRST_STAGE, BG_ACCOUNTS = BG_FIRST_STAGE + 64 };
 
-/* What the function said about itself. */
+/* What a benchmark's function declares about itself. */
 typedef struct {
     bg_strings stages;
-    bg_measurement own;   /* its metrics and context */
-    bg_measurement rates; /* as amounts per iteration */
+    bg_measurement own;   /* its own metrics and context */
+    bg_measurement rates; /* its rates, as amounts per iteration */
     uint64_t heap_iterations;
 } bg_declared;
 

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/util/unicode.h"
+#include "core/util/units.h"
 #include "library/counting.h"
-#include "util/unicode.h"
-#include "util/units.h"
 
 /* Stages are not known until they have run, so the column of names leaves them some room. */
 enum { NARROWEST_NAME = 20, CELL = 10 };
@@ -64,20 +64,15 @@ static void add_metric_cell(bg_text *out, const bg_measurement *measurement, con
     bg_table_cell(out, metric ? bg_show(metric->value, metric->unit).text : "-");
 }
 
-static bool is_declared(const bg_metric *metric)
-{
-    return !bg_standard_metric(metric->name) ||
-           (metric->higher_is_better && !bg_equal(metric->name, "ops_per_second"));
-}
-
 static void add_remarks(bg_text *out, const bg_measurement *measurement)
 {
     BG_EACH(const bg_metric, metric, measurement->metrics) {
         bg_label shown = bg_show(metric->value, metric->unit);
-        if (is_declared(metric))
+        const bg_metric_kind *standard = bg_standard_metric(metric->name);
+        if (!standard || standard->declared)
             bg_text_addf(out, "    %s: %s\n", bg_printable(out->arena, metric->name),
                          bg_printable(out->arena, shown.text));
-        else if (bg_equal(metric->name, "leaked_bytes") && metric->value > 0)
+        else if (standard->group == BG_GROUP_LEAK && metric->value > 0)
             bg_text_addf(out, "    %sthe heap grew by %s after warm-up, and was still growing\n",
                          bg_has_leaked(measurement) ? "LEAK: " : "", shown.text);
     }
@@ -93,15 +88,15 @@ void bg_table_row(bg_text *out, const bg_measurement *measurement, size_t width)
         bg_text_addf(out, "  FAILED: %s\n", bg_printable(out->arena, measurement->error));
         return;
     }
-    const bg_metric *time = bg_metric_find(measurement, "time");
+    const bg_metric *time = bg_metric_find(measurement, BG_TIME);
     bg_table_cell(out, bg_show(time->value, "ns").text);
     bg_table_cell(out, bg_show(time->percentiles.p50, "ns").text);
     bg_table_cell(out, bg_show(time->percentiles.p90, "ns").text);
     bg_table_cell(out, bg_show(time->percentiles.p99, "ns").text);
     if (!measurement->stage_of) {
-        add_metric_cell(out, measurement, "allocations");
-        add_metric_cell(out, measurement, "allocated_bytes");
-        add_metric_cell(out, measurement, "peak_heap");
+        add_metric_cell(out, measurement, BG_ALLOCATIONS);
+        add_metric_cell(out, measurement, BG_ALLOCATED_BYTES);
+        add_metric_cell(out, measurement, BG_PEAK_HEAP);
     }
     bg_text_add(out, "\n");
     add_remarks(out, measurement);

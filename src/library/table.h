@@ -1,4 +1,4 @@
-/* A benchmark program's results for people, a benchmark at a time. */
+/* Lays out a benchmark program's results for people, one benchmark at a time. */
 #ifndef BG_LIBRARY_TABLE_H
 #define BG_LIBRARY_TABLE_H
 

@@ -3,12 +3,16 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/protocol/marks.h"
+#include "core/stats/stats.h"
+#include "core/util/clock.h"
+#include "core/util/units.h"
 #include "os/processes.h"
-#include "protocol/marks.h"
-#include "stats/stats.h"
-#include "util/clock.h"
-#include "util/units.h"
 
+/*
+ * A batch is long beside a reading of the clock, and short enough that most batches escape
+ * preemption. A brief sample is short so that the two arms of a round stay close in time.
+ */
 const bg_timing_plan bg_timing_brief = {
     .warm_up = 3 * BG_MILLISECOND,
     .batch = 0.5 * BG_MILLISECOND,
@@ -19,7 +23,7 @@ const bg_timing_plan bg_timing_brief = {
     .preemptions = bg_thread_preemptions,
 };
 
-/* Long enough to meet what comes only late or seldom, such as a cache that fills. */
+/* A round under the gate is long enough to meet late or rare costs, such as a cache that fills. */
 const bg_timing_plan bg_timing_round = {
     .warm_up = 10 * BG_MILLISECOND,
     .batch = 0.5 * BG_MILLISECOND,
@@ -30,6 +34,7 @@ const bg_timing_plan bg_timing_round = {
     .preemptions = bg_thread_preemptions,
 };
 
+/* A figure that stands alone is averaged for longer, and its P99 rests on up to ten iterations. */
 const bg_timing_plan bg_timing_thorough = {
     .warm_up = 50 * BG_MILLISECOND,
     .batch = 1 * BG_MILLISECOND,
@@ -58,10 +63,10 @@ typedef struct {
     size_t account;
     int64_t spent[BG_ACCOUNTS];
     series batches, singles;
-    bool *preempted; /* of each batch */
+    bool *preempted; /* whether each batch was preempted */
     long preemptions;
     int64_t cpu_began;
-    double cpu, wall; /* of all the batches */
+    double cpu, wall; /* the CPU time and wall time of all the batches */
     uint64_t iterations;
     bool ever_paused;
 } timer;
@@ -105,6 +110,7 @@ static bool calibrate(timer *self, double took)
 {
     if (took >= self->plan->batch / 2 || self->size == largest_batch)
         return false;
+    /* A very short batch is timed badly, so the next grows by ten times at most. */
     double factor = fmin(self->plan->batch / fmax(took, 1), 10);
     self->size = (uint64_t)fmin(ceil((double)self->size * factor), (double)largest_batch);
     return true;
@@ -118,7 +124,7 @@ static void begin_batches(timer *self)
     self->cpu_began = bg_cpu_now();
 }
 
-/* One or two batches may all have been preempted, but slow iterations do not wait for a third. */
+/* One or two batches may both be preempted, so a third gets up to four times the planned time. */
 static bool has_enough_batches(const timer *self, double spent)
 {
     return self->batches.count == self->batches.capacity ||
@@ -156,7 +162,7 @@ static bool end_batch(timer *self, int64_t now)
             begin_batches(self);
         return true;
     case BATCHES:
-        /* What misled the calibration was a slow start, so the batches so far were warm-up too. */
+        /* A slow start misled the calibration, so the batches so far were warm-up too. */
         if (!calibrate(self, took))
             return end_timed_batch(self, now);
         begin_batches(self);
@@ -181,7 +187,7 @@ static uint64_t advance(bg_pass *pass)
     return self->size;
 }
 
-/* What reading the clock adds to an iteration that is timed alone. */
+/* Measures what reading the clock adds to an iteration that is timed alone. */
 static double clock_cost(bg_arena *arena, const bg_timing_plan *plan)
 {
     double gaps[31];
@@ -193,8 +199,8 @@ static double clock_cost(bg_arena *arena, const bg_timing_plan *plan)
 }
 
 /*
- * A mean, because a median would miss a cost that comes only now and then, such as a rehash. It
- * leaves out the batches in which another process had the CPU, unless that is nearly all of them.
+ * Takes a mean, because a median would miss a cost that comes only now and then, such as a rehash.
+ * It leaves out preempted batches, unless under a quarter would be left to stand for the rest.
  */
 static double typical(bg_arena *arena, const timer *self, bg_numbers batches)
 {
@@ -214,7 +220,7 @@ static double typical(bg_arena *arena, const timer *self, bg_numbers batches)
 static double add_time(bg_measurement *to, bg_arena *arena, const timer *self, size_t account)
 {
     bg_numbers batches = row_of(&self->batches, account);
-    bg_metric *time = bg_metric_standard_entry(arena, to, "time");
+    bg_metric *time = bg_metric_standard_entry(arena, to, BG_TIME);
     time->value = typical(arena, self, batches);
 
     double cost = clock_cost(arena, self->plan);
@@ -231,13 +237,13 @@ static void add_metrics(bg_measurement *to, bg_arena *arena, const timer *self)
     double per_second = BG_SECOND / add_time(to, arena, self, BG_UNSTAGED);
     /* The CPU clock is too slow to read at every pause. */
     if (!self->ever_paused) {
-        bg_metric_standard_entry(arena, to, "cpu_time")->value =
+        bg_metric_standard_entry(arena, to, BG_CPU_TIME)->value =
             self->cpu / (double)self->iterations;
-        bg_metric_standard_entry(arena, to, "cpu_percent")->value = 100 * self->cpu / self->wall;
+        bg_metric_standard_entry(arena, to, BG_CPU_PERCENT)->value = 100 * self->cpu / self->wall;
     }
     const bg_declared *declared = &self->pass.declared;
     if (isfinite(per_second)) {
-        bg_metric_standard_entry(arena, to, "ops_per_second")->value = per_second;
+        bg_metric_standard_entry(arena, to, BG_OPS_PER_SECOND)->value = per_second;
         BG_EACH(const bg_metric, rate, declared->rates.metrics)
             bg_metric_entry(arena, to, rate->name, rate->unit, true)->value =
                 rate->value * per_second;
@@ -268,6 +274,7 @@ void bg_time_routine(bg_run *run, bg_arena *arena, const bg_routine *routine,
         .pass = {.advance = advance, .charge = charge},
         .plan = plan,
         .size = 1,
+        /* A batch that is kept takes at least half of the planned time. */
         .batches = series_new(scratch, (size_t)(2 * plan->batches / plan->batch)),
         .singles = series_new(scratch, plan->most_singles),
     };

@@ -1,10 +1,10 @@
-/* The timed pass: warm-up, batches of a calibrated size, then iterations timed one by one. */
+/* Times a benchmark: warm-up, batches of a calibrated size, then iterations one by one. */
 #ifndef BG_LIBRARY_TIMING_H
 #define BG_LIBRARY_TIMING_H
 
 #include "library/state.h"
 
-/* Durations are ns. Each phase takes at least one iteration. */
+/* Durations are in nanoseconds. Each phase takes at least one iteration. */
 typedef struct {
     double warm_up, batch, batches, singles;
     size_t most_singles;
@@ -12,7 +12,7 @@ typedef struct {
     long (*preemptions)(void); /* how often this thread has had its CPU taken away */
 } bg_timing_plan;
 
-/* For one sample among many, and for a figure that is to stand alone. */
+/* These time a sample within the program, a round under the gate, and a run by hand. */
 extern const bg_timing_plan bg_timing_brief, bg_timing_round, bg_timing_thorough;
 
 /* Gives the routine's entry in `run` its timed metrics or an error, and appends its stages. */

@@ -1,13 +1,13 @@
-/* Counting a part's use of the heap, and its instructions, in untimed runs of their own. */
+/* Counts a part's use of the heap, and its instructions, in untimed runs of their own. */
+#include "core/util/clock.h"
 #include "measure/state.h"
 #include "runner/heap_count.h"
 #include "runner/metrics.h"
-#include "util/clock.h"
 
 bool bg_counts_heap_apart(const bg_sampled_arm *arm)
 {
     const bg_benchmark *benchmark = arm->runner.benchmark;
-    return arm->driver ? arm->driver->count_heap != NULL : !benchmark->format && !benchmark->size;
+    return arm->driver ? arm->driver->count_heap != NULL : !benchmark->harness && !benchmark->size;
 }
 
 static int count_rows(bg_run *counts, bg_sampler *s, size_t index, size_t number, bg_arena *scratch,
@@ -32,7 +32,7 @@ static int count_rows(bg_run *counts, bg_sampler *s, size_t index, size_t number
     return 0;
 }
 
-/* Sets *any where anything of some arm's can be counted at all. */
+/* Counts each arm once. *any becomes whether there was anything to count. */
 static int count_once(bool *any, bg_sampler *s, size_t number, bool instructions, bg_arena *scratch,
                       bg_error *err)
 {
@@ -61,7 +61,7 @@ static int count_once(bool *any, bg_sampler *s, size_t number, bool instructions
         if (bg_takes_part(s, arm, number) &&
             bg_count_arm_instructions(&counts[arm], s, number, arm, scratch, err) < 0)
             return -1;
-    /* Only now, since head's count without the base's would blame it for what the base had too. */
+    /* The counts are added last, since head's alone would blame it for what the base had too. */
     for (size_t arm = 0; arm < BG_ARMS; arm++)
         bg_samples_add_extra(&part->arms[arm], s->arena, &counts[arm]);
     return 0;

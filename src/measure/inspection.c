@@ -1,4 +1,4 @@
-/* Showing the warmed-up arms to the inspector, who may object to them, or let parts be skipped. */
+/* Shows the warmed-up arms to the inspector, which may object to them or let parts be skipped. */
 #include "measure/state.h"
 
 static bool is_planned(const bg_sampler *s, size_t arm, size_t program)
@@ -118,7 +118,8 @@ int bg_inspect_arms(bg_sampler *s, bg_error *err)
         (head->driver ? skip_rows : skip_whole)(s, activities);
     if (s->plans.count && !s->out.parts.items->skipped && bg_compare_output(s, err) < 0)
         return -1;
-    if (head->failure) { /* This makes one error, and not one for each row. */
+    /* One part for the whole benchmark gives one error, not one for each row. */
+    if (head->failure) {
         head->driver = NULL;
         bg_plan_parts(s);
     }

@@ -1,14 +1,15 @@
-/* A part's instructions for one operation, where its policy asks for them. */
+/* Counts the instructions in one operation of a part, where its policy asks for them. */
 #include "runner/instructions.h"
 
 #include <math.h>
 
+#include "core/util/units.h"
 #include "measure/state.h"
-#include "util/units.h"
 
 /* A row is run with enough iterations to outweigh what differs from one start to the next. */
 static const double ROW_LENGTH = 5 * BG_MILLISECOND;
-enum { FEWEST_ITERATIONS = 2 }; /* Go sets a benchmark up less often for 1 */
+/* Go sets a benchmark up once for a count of 1, and twice for others. */
+enum { FEWEST_ITERATIONS = 2 };
 
 typedef struct {
     const bg_sampler *sampler;
@@ -48,7 +49,7 @@ static int count_stages(const counting *c, const char *name, bg_error *err)
     return 0;
 }
 
-/* Starting the harness and setting the row up cost the same for any number of iterations. */
+/* Counts runs of n and 2n iterations. Starting up costs the same in both, and so cancels out. */
 static int count_row(const counting *c, size_t number, size_t arm, bg_error *err)
 {
     const bg_part *part = &c->sampler->out.parts.items[number];
@@ -65,6 +66,7 @@ static int count_row(const counting *c, size_t number, size_t arm, bg_error *err
     double added = runs[1].count - runs[0].count;
     bg_instruction_count each = {added / iterations,
                                  runs[0].failure ? runs[0].failure : runs[1].failure};
+    /* If doubling the iterations adds next to nothing, the harness has ignored their number. */
     if (!each.failure && (each.count < 1 || added < runs[0].count / 10000))
         each.failure = "it does not run as many iterations as it is asked to; update the harness, "
                        "and let it choose their number";
@@ -77,7 +79,7 @@ static const char *find_obstacle(const counting *c, const bg_row *row)
     const bg_sampled_arm *arm = c->arm;
     if (!c->counter.unit)
         return "this machine's CPU counter cannot be read; install Valgrind";
-    if (arm->runner.benchmark->format &&
+    if (arm->runner.benchmark->harness &&
         !(row && arm->harness.takes_count && !c->sampler->runs_whole))
         return "the harness cannot be asked for a number of iterations here; have it report "
                "`instructions` itself, or time a plain command";
@@ -89,7 +91,7 @@ bool bg_wants_instructions(const bg_sampler *s, size_t number)
     const bg_part *part = &s->out.parts.items[number];
     BG_EACH(const bg_measurement, each, part->arms[BG_HEAD].run.measurements)
         if (bg_metric_find(each, BG_INSTRUCTIONS))
-            return false; /* the harness counts them */
+            return false; /* The harness counts them itself. */
     return s->request->gates_instructions;
 }
 

@@ -1,18 +1,17 @@
-/* Setting the arms up, warming them up under observation, and taking them down again. */
-#include <errno.h>
+/* Sets the arms up, warms them up under observation, and takes them down again. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/util/clock.h"
+#include "core/util/file.h"
 #include "measure/state.h"
 #include "os/files.h"
 #include "runner/failures.h"
 #include "runner/metrics.h"
-#include "util/clock.h"
-#include "util/file.h"
 
-/* Interpreters and build tools make many system calls, and a harness gains much by turns. */
-enum { CALLS_OF_HARNESS = 500000 };
+/* Interpreters and build tools make many system calls, so a harness gets ten times the limit. */
+enum { HARNESS_CALL_LIMIT = 500000 };
 
 static bool is_live(const bg_sampled_arm *arm)
 {
@@ -21,22 +20,22 @@ static bool is_live(const bg_sampled_arm *arm)
 
 static bool is_driven(const bg_sampled_arm *arm)
 {
-    return arm->driver && !arm->driver->is_ours;
+    return arm->driver && !arm->driver->is_c_library;
 }
 
-/* What is seen adds up until this is called again. */
+/* Starts a fresh observation of the arm, to which every call adds until it is detached. */
 static void start_observing(bg_sampled_arm *arm, const bg_sampler *s)
 {
     if (!s->request->arms[BG_BASE].benchmark && !s->request->inspector.inspect)
         return;
-    /* To see whether the tree is dirty, git reads all of it, which is not to load any of it. */
+    /* git reads the whole tree to see whether it is dirty, which is no use of those files. */
     static const char *git = "git";
     arm->runner.observation = &arm->first_run.seen;
     arm->first_run = (bg_first_run){
         .root = bg_path_resolve(s->arena, arm->runner.root),
-        .is_harness = arm->runner.benchmark->format != NULL,
+        .is_harness = arm->runner.benchmark->harness != NULL,
         .seen.tools = {&git, 1, 0},
-        .seen.call_limit = arm->runner.benchmark->format ? CALLS_OF_HARNESS : 0,
+        .seen.call_limit = arm->runner.benchmark->harness ? HARNESS_CALL_LIMIT : 0,
     };
 }
 
@@ -59,7 +58,7 @@ static void keep_outcome(bg_sampled_arm *arm, const bg_sample *sample)
     arm->timed_out = sample->process.timed_out;
 }
 
-/* From now on the arm is run as written. Its last warm-up is observed. */
+/* Drops the arm's driver, and warms the arm up as written. The last warm-up run is observed. */
 static int warm_up(bg_sampled_arm *arm, bg_sampler *s, size_t fewest, bg_error *err)
 {
     size_t runs = arm->runner.benchmark->warmup;
@@ -85,13 +84,8 @@ static int warm_up(bg_sampled_arm *arm, bg_sampler *s, size_t fewest, bg_error *
 
 int bg_arm_folder(const char **out, bg_sampler *s, size_t arm, bg_error *err)
 {
-    const char *temporary = getenv("TMPDIR");
-    temporary = bg_path_resolve(s->arena, temporary && *temporary ? temporary : "/tmp");
-    if (!s->folder)
-        s->folder = mkdtemp(bg_format(s->arena, "%s/benchgate-XXXXXX", temporary));
-    if (!s->folder)
-        return bg_fail(err, "cannot make a folder in %s: %s; set TMPDIR to one that is writable",
-                       temporary, strerror(errno));
+    if (!s->folder && bg_make_temporary_folder(&s->folder, s->arena, err) < 0)
+        return -1;
     *out = s->arms[arm].folder = bg_format(s->arena, "%s/%zu", s->folder, arm);
     return bg_folder_make(s->arena, *out, err);
 }
@@ -102,11 +96,12 @@ static int run_briefly(bg_sample *out, bg_sampled_arm *arm, bg_sampler *s, bg_ca
     if (bg_runner_call(out, &arm->runner, s->arena, &call, err) < 0)
         return -1;
     note_process(arm, &out->process);
-    arm->start = arm->start > 0 ? fmin(arm->start, out->process.wall) : out->process.wall;
+    arm->startup_time =
+        arm->startup_time > 0 ? fmin(arm->startup_time, out->process.wall) : out->process.wall;
     return 0;
 }
 
-/* Only a program on the C library lists rows. Any other that prints run files has simply run. */
+/* A program on the C library has listed its rows. Any other program has simply run. */
 static void take_library_rows(bg_sampled_arm *arm, bg_arena *arena, const bg_sample *listed)
 {
     const bg_run *run = &listed->reported;
@@ -141,7 +136,7 @@ static int list_rows(bg_sampled_arm *arm, bg_sampler *s, bg_error *err)
     arm->runner.observation = NULL;
     if (status < 0)
         return -1;
-    if (arm->driver->is_ours)
+    if (arm->driver->is_c_library)
         take_library_rows(arm, s->arena, runs);
     else if (!failed)
         bg_add_rows(arm, s->arena, runs);
@@ -160,7 +155,7 @@ static int find_rows(bg_sampler *s, size_t index, const bg_driver *driver, bg_er
     const char *prefix = s->request->prefix;
     bg_driver_request request = {&arm->runner, s->arena, NULL, prefix ? prefix : "",
                                  s->request->inspector.inspect ? &arm->activity.setup : NULL};
-    if ((!driver->is_ours && bg_arm_folder(&request.folder, s, index, err) < 0) ||
+    if ((!driver->is_c_library && bg_arm_folder(&request.folder, s, index, err) < 0) ||
         driver->open(&arm->harness, &request, err) < 0)
         return -1;
     arm->driver = driver;
@@ -178,7 +173,7 @@ static int find_rows(bg_sampler *s, size_t index, const bg_driver *driver, bg_er
     return 0;
 }
 
-static bool is_anothers(const bg_sampler *s)
+static bool belongs_to_other_shard(const bg_sampler *s)
 {
     return s->request->shard.count && !s->request->shard.is_owner && !s->arms[BG_HEAD].driver;
 }
@@ -195,16 +190,19 @@ static int open_arm(bg_sampler *s, size_t index, bg_error *err)
     keep_outcome(arm, &setup);
     arm->activity.setup_output = setup.process.tail;
 
-    const bg_driver *driver = bg_driver_for(own.benchmark->format);
+    const bg_harness *harness = own.benchmark->harness;
+    const bg_driver *driver = harness ? harness->driver : NULL;
     bool may_drive = index == BG_HEAD ? s->request->drive : driver == s->arms[BG_HEAD].driver;
-    if (!arm->failure && driver && (driver->is_ours || may_drive) &&
+    if (!arm->failure && driver && (driver->is_c_library || may_drive) &&
         find_rows(s, index, driver, err) < 0)
         return -1;
-    /* Where head is driven and this is not, a run tells whether it works at all. */
-    return arm->driver || is_anothers(s) ? 0 : warm_up(arm, s, is_driven(&s->arms[BG_HEAD]), err);
+    /* If head is driven and this arm is not, one run tells whether the arm works at all. */
+    return arm->driver || belongs_to_other_shard(s)
+               ? 0
+               : warm_up(arm, s, is_driven(&s->arms[BG_HEAD]), err);
 }
 
-/* Another commit that fails only once would let the change through unjudged. */
+/* A base that failed by chance would let the change through unjudged, so it gets a second try. */
 static int open_with_retry(bg_sampler *s, size_t index, bg_error *err)
 {
     bg_sampled_arm *arm = &s->arms[index];
@@ -221,8 +219,7 @@ static int open_with_retry(bg_sampler *s, size_t index, bg_error *err)
                                             : 0;
 }
 
-/* Shortened rows cannot be compared with whole runs, so one arm that cannot be driven decides for
- * all. */
+/* Shortened rows cannot be compared with whole runs, so all arms are driven or none is. */
 static int stop_driving(bg_sampler *s, const char *obstacle, bg_error *err)
 {
     s->out.obstacle = obstacle;
@@ -259,7 +256,7 @@ static int try_program(bg_sampler *s, size_t index, size_t program, bg_error *er
     }
     bg_sample ignored;
     for (size_t at = 0, count; at < parts.count; at += count) {
-        count = arm->driver->is_ours ? 1 : parts.count - at;
+        count = arm->driver->is_c_library ? 1 : parts.count - at;
         count = count > BG_MOST_ROWS_PICKED && !s->runs_whole ? BG_MOST_ROWS_PICKED : count;
         bg_call call = bg_rows_call(s, index, s->arena, parts.items + at, count,
                                     (bg_order){.length = BG_BRIEFLY});
@@ -304,18 +301,19 @@ int bg_sampler_open(bg_sampler **out, bg_arena *arena, const bg_host *host,
     request->progress(
         request->context,
         (bg_sampler_progress){request->arms[BG_HEAD].benchmark->name, .time_left = NAN});
-    for (size_t arm = 0; arm < BG_ARMS && !head->failure && (!arm || !is_anothers(s)); arm++)
+    for (size_t arm = 0; arm < BG_ARMS && !head->failure && (!arm || !belongs_to_other_shard(s));
+         arm++)
         if (request->arms[arm].benchmark && open_with_retry(s, arm, err) < 0)
             return -1;
 
     const char *obstacle = find_obstacle(s);
     if (obstacle && stop_driving(s, obstacle, err) < 0)
         return -1;
-    if (!is_anothers(s))
+    if (!belongs_to_other_shard(s))
         bg_plan_parts(s);
     if (try_rows(s, err) < 0)
         return -1;
-    if (request->inspector.inspect && !head->failure && !is_anothers(s) &&
+    if (request->inspector.inspect && !head->failure && !belongs_to_other_shard(s) &&
         bg_inspect_arms(s, err) < 0)
         return -1;
     BG_EACH(bg_part, part, s->out.parts)
@@ -335,7 +333,7 @@ bg_sample bg_sampler_close(bg_sampler *s)
     for (size_t arm = 0; arm < BG_ARMS; arm++)
         last_first[BG_ARMS - 1 - arm] = &s->arms[arm].runner;
     bg_runners_close(last_first, BG_ARMS, s->arena);
-    bg_error ignored; /* it is the system's to clear up */
+    bg_error ignored; /* The system clears up temporary files that are left. */
     if (s->folder)
         bg_remove(s->folder, &ignored);
     return s->arms[BG_HEAD].runner.teardown;

@@ -1,13 +1,14 @@
-/* `same_output`: a program that has stopped doing its work must not be called faster. */
+/* Checks `same_output`: a program that has stopped doing its work must not be called faster. */
 #include <string.h>
 
+#include "core/util/secrets.h"
 #include "measure/state.h"
-#include "util/secrets.h"
 
-enum { QUOTED = 60 };
+/* A message quotes this many bytes of each arm's line, so that it stays short. */
+enum { MOST_QUOTED = 60 };
 
 typedef struct {
-    bg_bytes text; /* of all its stages, with what is particular to the arm left out */
+    bg_bytes text; /* what all the stages printed, less the arm's own root and port */
     uint64_t excess;
 } printout;
 
@@ -30,7 +31,7 @@ static void add_printed(bg_text *out, bg_arena *arena, const bg_runner *runner, 
                 ":$BENCHGATE_PORT");
 }
 
-/* In an untimed run of its own. If that fails, so does the arm. */
+/* Captures what an arm prints in an untimed run. If that run fails, so does the arm. */
 static int capture(printout *out, bg_sampled_arm *arm, bg_sampler *s, bg_arena *scratch,
                    bg_error *err)
 {
@@ -67,11 +68,11 @@ static const char *quote(bg_arena *arena, bg_bytes text, size_t from)
     size_t size = strcspn(text.data + from, "\n");
     if (from == text.size)
         return "nothing more";
-    return bg_format(arena, "`%.*s%s`", (int)(size < QUOTED ? size : QUOTED), text.data + from,
-                     size > QUOTED ? "..." : "");
+    return bg_format(arena, "`%.*s%s`", (int)(size < MOST_QUOTED ? size : MOST_QUOTED),
+                     text.data + from, size > MOST_QUOTED ? "..." : "");
 }
 
-/* Only text is ever quoted. */
+/* Masks secrets in text. Binary output is never quoted, so it is left as it is. */
 static bg_bytes masked(bg_arena *arena, bg_bytes output)
 {
     const char *text = bg_mask(arena, output.data);
@@ -90,7 +91,7 @@ static const char *describe_difference(bg_arena *arena, bg_bytes head, bg_bytes 
     if (memchr(head.data, 0, head.size) || memchr(base.data, 0, base.size))
         return bg_format(arena, "from byte %zu on, of %zu in head and %zu in the base", at + 1,
                          head.size, base.size);
-    size_t from = at - line_start > QUOTED / 2 ? at - QUOTED / 2 : line_start;
+    size_t from = at - line_start > MOST_QUOTED / 2 ? at - MOST_QUOTED / 2 : line_start;
     return bg_format(arena, "in line %zu head has %s, and the base %s", line,
                      quote(arena, head, from), quote(arena, base, from));
 }

@@ -1,16 +1,16 @@
 #include "measure/overlap.h"
 
+#include "core/stats/stats.h"
+#include "core/util/file.h"
+#include "core/util/map.h"
+#include "core/util/units.h"
 #include "os/machine.h"
-#include "stats/stats.h"
-#include "util/file.h"
-#include "util/map.h"
-#include "util/units.h"
 
 /* A shorter command gets enough rounds, and its pairs lie close together, without turns. */
 static const double LONG_COMMAND = 200 * BG_MILLISECOND;
-/* The disk would go on working for an arm that is stopped. */
+/* The disk would go on working for a stopped arm, so a command that uses more takes no turns. */
 static const double MUCH_DISK = 16 * BG_MEBIBYTE;
-/* On the true clock, each arm does half as much in twice the time. Noise rarely does that. */
+/* An arm that sees its stops does half as much, or reports twice the time. Noise rarely does. */
 static const double LESS_DONE = 0.56, STOPS_INCLUDED = 1.5;
 
 static const char *find_shared_file(const bg_first_run *runs, size_t count, bg_arena *arena)
@@ -80,7 +80,7 @@ bool bg_is_long(const bg_first_run *runs, size_t count)
 const char *bg_why_no_turns(const bg_first_run *runs, size_t count, bg_arena *arena)
 {
     for (const bg_first_run *run = runs; run < runs + count; run++) {
-        if (run->seen.escapes)
+        if (run->seen.leaves_session)
             return "it starts processes that cannot be stopped with it";
         if (would_hide_waits(run))
             return "turns could hide its waiting, for timers or the disk";

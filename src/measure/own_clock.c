@@ -7,6 +7,7 @@
 
 #include "os/embed.h"
 #include "os/files.h"
+#include "os/programs.h"
 #include "runner/environment.h"
 
 BG_EMBED(clock_library, BG_BUILD "/obj/clock.so")
@@ -16,7 +17,7 @@ static void add_to_environment(bg_job *job, bg_arena *arena, const bg_own_clock 
     const char *file =
         bg_format(arena, BG_CLOCK_VARIABLE "=%s", bg_name_descriptor(getpid(), clock->file).path);
     bg_strings all = bg_environment_with(arena, job->environment, (bg_strings){&file, 1, 0});
-    all = bg_environment_prepend(arena, all, "LD_PRELOAD",
+    all = bg_environment_prepend(arena, all, BG_PRELOAD_VARIABLE,
                                  bg_name_descriptor(getpid(), clock->library).path, ':');
     /* AddressSanitizer would refuse to be loaded second. */
     job->environment =

@@ -1,12 +1,13 @@
-/* What the sampling loop needs of a sampler: which parts run together, and a round of them. */
+/* Serves the sampling loop: chooses the parts that run together, and runs a round of them. */
 #include <math.h>
 #include <string.h>
 
+#include "core/util/clock.h"
+#include "core/util/units.h"
 #include "measure/state.h"
 #include "runner/failures.h"
-#include "util/clock.h"
-#include "util/units.h"
 
+/* An estimate of the time left visits every part, so it is not made for each short round. */
 static const double PROGRESS_INTERVAL = 100 * BG_MILLISECOND;
 
 void bg_restart_part(const bg_sampler *s, bg_part *part)
@@ -34,11 +35,14 @@ static bool can_share_process(const bg_sampler *s, size_t one, size_t other)
     return a->length == b->length;
 }
 
-/* Without turns, a row's runs should lie close, so a process gets as few rows as pay for it. */
+/*
+ * Without turns, the arms' runs of a row should be close in time. So a process gets only enough
+ * rows to repay the time that it takes to start.
+ */
 static size_t most_rows(const bg_sampler *s, size_t alike, size_t program)
 {
     const bg_sampled_arm *head = &s->arms[BG_HEAD];
-    double paying = 1 + head->start / (BG_USUAL_MS * BG_MILLISECOND);
+    double paying = 1 + head->startup_time / (BG_USUAL_MS * BG_MILLISECOND);
     if (s->runs_whole || (s->pairing->together && alike == bg_rows_in_program(head, program)))
         return alike;
     return s->pairing->together || paying > BG_MOST_ROWS_PICKED ? BG_MOST_ROWS_PICKED
@@ -74,7 +78,7 @@ static bg_calls calls_for(const bg_sampler *s, size_t index, const size_t *parts
         BG_PUSH(scratch, &calls, bg_rows_call(s, index, scratch, parts, count, order));
         return calls;
     }
-    /* Head is run as written, and this arm is on the C library. */
+    /* Head's command runs whole, but this arm uses the C library, where each row is a call. */
     BG_EACH(bg_row, row, arm->rows) {
         order.rows = (bg_strings){&row->selector, 1, 0};
         BG_PUSH(scratch, &calls, bg_order_call(arm, scratch, row->program, order));
@@ -139,12 +143,12 @@ static void report_progress(bg_sampler *s, size_t current)
     request->progress(request->context, progress);
 }
 
-/* One round of some parts. */
+/* A group is the parts that share each arm's process in one round. */
 typedef struct {
     const size_t *parts;
     size_t part_count;
     bg_arm_round rounds[BG_ARMS];
-    size_t arms[BG_ARMS], arm_count; /* those that take part, in their order */
+    size_t arms[BG_ARMS], arm_count; /* the arms that take part, in the order in which they run */
 } group;
 
 static int launch(group *g, bg_sampler *s, bg_arena *scratch, bg_error *err)

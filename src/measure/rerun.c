@@ -2,13 +2,13 @@
 
 #include <math.h>
 
+#include "core/util/file.h"
+#include "core/util/units.h"
 #include "measure/state.h"
-#include "util/file.h"
-#include "util/units.h"
 
-/* Long enough for hundreds of samples, and longer where starting the harness is slow. */
+/* A rerun gives a profiler hundreds of samples, and is long enough to outweigh the start. */
 static const double SHORTEST = 200 * BG_MILLISECOND, LONGEST = BG_SECOND, WORK_PER_START = 4;
-/* Not 1, since Go sets a benchmark up twice for any other count. */
+/* Go sets a benchmark up once for a count of 1, and twice for others, so 1 would not compare. */
 enum { FEWEST_ITERATIONS = 2 };
 
 static int keep_symbols(bg_sampler *s, bg_sampled_arm *arm, const char *folder, bg_error *err)
@@ -25,14 +25,14 @@ static int keep_symbols(bg_sampler *s, bg_sampled_arm *arm, const char *folder, 
 static void add_row(bg_rerun *out, bg_sampler *s, size_t part, size_t index, double time)
 {
     const bg_sampled_arm *arm = &s->arms[index];
-    double length = fmin(fmax(WORK_PER_START * arm->start, SHORTEST), LONGEST);
+    double length = fmin(fmax(WORK_PER_START * arm->startup_time, SHORTEST), LONGEST);
     bg_order longer = {.length = s->plans.items[part].length}, shortest = {.length = BG_BRIEFLY};
-    if (arm->harness.takes_count && !arm->driver->is_ours && !s->runs_whole && time > 0) {
+    if (arm->harness.takes_count && !arm->driver->is_c_library && !s->runs_whole && time > 0) {
         longer = (bg_order){.length = BG_COUNTED, .count = (uint64_t)ceil(length / time)};
         shortest = (bg_order){.length = BG_COUNTED, .count = FEWEST_ITERATIONS};
     }
     BG_PUSH(s->arena, &out->calls, bg_rows_call(s, index, s->arena, &part, 1, longer));
-    if (!out->is_marked && !arm->driver->is_ours && longer.count >= 4 * shortest.count)
+    if (!out->is_marked && !arm->driver->is_c_library && longer.count >= 4 * shortest.count)
         BG_PUSH(s->arena, &out->overhead, bg_rows_call(s, index, s->arena, &part, 1, shortest));
 }
 

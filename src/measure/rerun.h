@@ -1,16 +1,16 @@
-/* Running a part again after its verdict, on arms that are still set up, for a closer look. */
+/* Gives the calls that run a judged part again for a closer look, on arms that are still set up. */
 #ifndef BG_MEASURE_RERUN_H
 #define BG_MEASURE_RERUN_H
 
 #include "measure/sampler.h"
 
 typedef struct {
-    bg_runner *runner;  /* NULL where the arm has no share in the part */
-    const char *folder; /* for temporary files, until the sampler is closed */
-    bg_calls calls;     /* one for each stage; or one for the row */
-    bg_calls overhead;  /* that row with next to no iterations, where there is such a thing */
-    const char *row;    /* its name in those calls, which may run others too; or NULL */
-    bool is_marked;     /* the harness tells a profiler when it measures */
+    bg_runner *runner;  /* the arm's runner, or NULL if the arm has no share in the part */
+    const char *folder; /* a temporary folder, which lasts until the sampler is closed */
+    bg_calls calls;     /* a call for each stage, or one for the row */
+    bg_calls overhead;  /* a call of the row with next to no iterations, if there can be one */
+    const char *row;    /* the row's name in those calls, which may run others too, or NULL */
+    bool is_marked;     /* The harness tells a profiler when it measures. */
 } bg_rerun;
 
 /* A size, such as the heap's peak, needs the same number of iterations in every arm. */

@@ -4,9 +4,10 @@
 
 #include "runner/metrics.h"
 
+/* Up to a page of padding gives the stack any alignment. A seed picks the core and the turns. */
 enum { PAGE = 4096, CORE_SEEDS = 1 << 20 };
 
-/* Drawn anew each round and alike for all arms, so that none keeps a lucky stack or core. */
+/* All arms share each round's random placement, so that none keeps a lucky stack or core. */
 typedef struct {
     const char *padding; /* a variable's value, whose size moves the stack */
     size_t core_seed;
@@ -22,8 +23,8 @@ static placement draw_placement(bg_arena *arena, bg_random *random, size_t arms)
 static void use_cpu_time(bg_sample *sample, bg_arena *arena, const bg_call *call)
 {
     BG_EACH(bg_measurement, each, sample->reported.measurements) {
-        bg_metric *time = bg_metric_find(each, "time");
-        const bg_metric *cpu = bg_metric_find(each, "cpu_time");
+        bg_metric *time = bg_metric_find(each, BG_TIME);
+        const bg_metric *cpu = bg_metric_find(each, BG_CPU_TIME);
         if (time && cpu) {
             time->value = cpu->value;
             time->samples = cpu->samples;
@@ -48,7 +49,7 @@ static void keep_sample(bg_arm_round *arm, bg_arena *arena, size_t step, const b
                             &sample->process);
 }
 
-/* Launches together the arms' calls of one number: their first stages, say. */
+/* Launches one step of every arm together: their first stages, say. */
 static int run_step(bg_arm_round *arms, size_t count, size_t step, const bg_pairing *pairing,
                     placement place, bg_arena *arena, bg_error *err)
 {
@@ -90,7 +91,7 @@ static int run_step(bg_arm_round *arms, size_t count, size_t step, const bg_pair
         if (arm->runner->service) {
             arm->service_after = bg_service_processes(arm->runner->service, arena);
             bg_runner_check_service(&sample, arm->runner, arena);
-            sample.process.queued = NAN; /* it may have been queueing behind its own service */
+            sample.process.queued = NAN; /* It may have queued behind its own service. */
         }
         keep_sample(arm, arena, step, &sample);
     }
@@ -99,7 +100,7 @@ static int run_step(bg_arm_round *arms, size_t count, size_t step, const bg_pair
 
 static bool is_timed(const bg_arm_round *arm)
 {
-    return !arm->failure && !arm->runner->benchmark->format && !arm->runner->benchmark->size;
+    return !arm->failure && !arm->runner->benchmark->harness && !arm->runner->benchmark->size;
 }
 
 /* Time spent queueing for a core is taken off for all arms or for none, or it would favour one. */

@@ -1,20 +1,20 @@
-/* One round: every arm makes its calls once, and gives one value of each metric. */
+/* Runs one round, in which every arm makes its calls once and gives one value of each metric. */
 #ifndef BG_MEASURE_ROUND_H
 #define BG_MEASURE_ROUND_H
 
+#include "core/util/random.h"
 #include "measure/pairing.h"
-#include "util/random.h"
 
-/* One arm's share of a round. */
+/* This is one arm's share of a round. */
 typedef struct {
     bg_runner *runner;
     bg_calls calls;
-    bool cpu_time; /* the CPU time that a harness reports stands for its time */
+    bool cpu_time; /* The CPU time that a harness reports stands for its time. */
 
-    /* What it gave: its results under their full names, or why there are none. */
+    /* The round fills in the rest: the results under their full names, or why there are none. */
     bg_run results;
     const char *failure, *output;
-    bg_execution *processes; /* one for each call */
+    bg_execution *processes; /* the outcome of each call */
     bg_descendants service_before, service_after;
 } bg_arm_round;
 

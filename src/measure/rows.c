@@ -1,13 +1,14 @@
-/* Finding a harness's rows, and choosing those that are measured. */
+/* Finds a harness's rows, and chooses those that are measured. */
 #include <math.h>
 
-#include "import/import.h"
+#include "core/util/secrets.h"
+#include "core/util/units.h"
+#include "harness/import/import.h"
+#include "harness/import/match.h"
 #include "measure/state.h"
 #include "runner/metrics.h"
-#include "util/secrets.h"
-#include "util/units.h"
 
-/* Set-up that is timed with the first iteration, and is longer than this, drowns a hurried row. */
+/* Set-up that is timed with the first iteration drowns a hurried row if it takes a fifth of it. */
 static const double SLOW_START = BG_USUAL_MS * BG_MILLISECOND / 5;
 
 static const char *unused_name(bg_arena *arena, const bg_run *run, const char *name)
@@ -24,7 +25,7 @@ static void add_program_rows(bg_sampled_arm *arm, bg_arena *arena, size_t progra
     const bg_benchmark *benchmark = arm->runner.benchmark;
     const char *source = arm->harness.programs.items[program].source;
     BG_EACH(const bg_measurement, each, reported->measurements) {
-        const bg_metric *time = bg_metric_find(each, "time");
+        const bg_metric *time = bg_metric_find(each, BG_TIME);
         const char *alone = each->in_process ? bg_mask(arena, each->unmasked) : each->name;
         bg_row row = {
             .name = unused_name(arena, &arm->names,
@@ -45,13 +46,13 @@ static void add_program_rows(bg_sampled_arm *arm, bg_arena *arena, size_t progra
     }
 }
 
-/* Go gives a name that two packages have each one's path, which shows only when all are read. */
+/* Go puts the package before a name that two packages share, which shows only when all are read. */
 static void name_as_written(bg_sampled_arm *arm, bg_arena *arena, bg_bytes printed)
 {
     const bg_benchmark *benchmark = arm->runner.benchmark;
     bg_run all, names = {0};
     bg_error unreadable;
-    if (bg_import_text(&all, arena, printed, benchmark->format, "", &unreadable) < 0 ||
+    if (bg_import_text(&all, arena, printed, benchmark->harness->name, "", &unreadable) < 0 ||
         all.measurements.count != arm->rows.count)
         return;
     for (size_t i = 0; i < arm->rows.count; i++) {
@@ -74,7 +75,7 @@ void bg_add_rows(bg_sampled_arm *arm, bg_arena *arena, const bg_sample *runs)
         name_as_written(arm, arena, bg_text_bytes(&printed));
 }
 
-/* For each of head's rows, the same in another arm, or NULL. */
+/* Returns the partner in another arm, or NULL, for each of head's rows. */
 static const bg_measurement **match_rows(const bg_sampler *s, size_t arm)
 {
     return bg_match(s->arena, &s->arms[BG_HEAD].names, &s->arms[arm].names);
@@ -106,7 +107,7 @@ static void add_row_part(bg_sampler *s, size_t number, const bg_measurement **co
              (bg_part){.name = plan.rows[BG_HEAD]->name,
                        .row = number + 1,
                        .siblings = head->rows.count,
-                       .is_foreign_row = !head->driver->is_ours},
+                       .is_foreign_row = !head->driver->is_c_library},
              plan);
 }
 
@@ -126,7 +127,7 @@ void bg_plan_parts(bg_sampler *s)
     size_t wanted = 0, shards = request->shard.count;
     for (size_t number = 0; number < head->rows.count; number++) {
         const char *name = head->rows.items[number].name;
-        if (!request->wanted(request->context, name, head->driver->is_ours))
+        if (!request->wanted(request->context, name, head->driver->is_c_library))
             continue;
         s->out.listing = bg_hash(
             s->out.listing, bg_portable_name(s->arena, &head->names.measurements.items[number]));
@@ -166,7 +167,7 @@ bg_call bg_order_call(const bg_sampled_arm *arm, bg_arena *arena, size_t program
 {
     bg_call call =
         arm->driver->call(&arm->harness, arena, arm->harness.programs.items[program].call, order);
-    call.is_driven = !arm->driver->is_ours;
+    call.is_driven = !arm->driver->is_c_library;
     return call;
 }
 
@@ -176,7 +177,7 @@ bg_call bg_rows_call(const bg_sampler *s, size_t index, bg_arena *arena, const s
     const bg_sampled_arm *arm = &s->arms[index];
     size_t program = s->plans.items[*parts].rows[index]->program;
     bool picks =
-        arm->driver->is_ours || (!s->runs_whole && count < bg_rows_in_program(arm, program));
+        arm->driver->is_c_library || (!s->runs_whole && count < bg_rows_in_program(arm, program));
     bg_map picked = {0};
     for (const size_t *part = parts; picks && part < parts + count; part++) {
         const char *selector = s->plans.items[*part].rows[index]->selector;
@@ -189,7 +190,7 @@ bg_call bg_rows_call(const bg_sampler *s, size_t index, bg_arena *arena, const s
 
 double bg_iteration_time(const bg_part *part, size_t arm)
 {
-    const bg_metric *time = bg_metric_find(bg_run_find(&part->arms[arm].run, part->name), "time");
+    const bg_metric *time = bg_metric_find(bg_run_find(&part->arms[arm].run, part->name), BG_TIME);
     return !time ? 0 : isnan(time->value) ? time->samples.items[0] : time->value;
 }
 

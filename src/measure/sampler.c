@@ -1,11 +1,11 @@
-/* Choosing how the arms share the machine and how long they are sampled, and sampling them. */
+/* Chooses how the arms share the machine and how long they are sampled, and samples them. */
 #include <math.h>
 
+#include "core/util/clock.h"
+#include "core/util/units.h"
 #include "measure/state.h"
-#include "util/clock.h"
-#include "util/units.h"
 
-/* Threads that could use this many cores, and got fewer, ran much as if there were one. */
+/* Threads that used fewer cores than this ran much as they would have on one. */
 static const double SEVERAL_CORES = 1.25;
 
 /* Another commit may define the benchmark as a pipeline, or on the C library. */
@@ -13,8 +13,8 @@ static bool can_run_concurrently(const bg_sampler *s)
 {
     for (size_t arm = 0; arm < BG_ARMS; arm++) {
         const bg_benchmark *own = s->request->arms[arm].benchmark;
-        if (own &&
-            (bg_equal(own->format, "benchgate") || own->stages.count > 1 || own->service.text))
+        const bg_driver *driver = own && own->harness ? own->harness->driver : NULL;
+        if (own && ((driver && driver->is_c_library) || own->stages.count > 1 || own->service.text))
             return false;
     }
     return s->request->pairing == BG_PAIRING_CONCURRENT;
@@ -55,8 +55,8 @@ static bg_effort effort_for(const bg_sampler *s)
     const bg_part *first = s->out.parts.items;
     bg_effort effort = request->effort;
     if (first->in_turns)
-        effort = bg_effort_in_turns(effort, request->arms[BG_HEAD].benchmark->format);
-    /* As where it is run as written, `max_time` is for the whole harness. */
+        effort = bg_effort_in_turns(effort, request->arms[BG_HEAD].benchmark->harness);
+    /* `max_time` is for all of a harness's rows together, as it is where the harness runs whole. */
     effort.total_time = first->is_foreign_row ? effort.max_time : INFINITY;
     if (s->host->deadline) {
         double parts = (double)count_unskipped(s);
@@ -99,7 +99,7 @@ static void note_parallelism(bg_sampler *s, bg_part *part)
     bg_measurement *head = bg_run_find(&part->arms[BG_HEAD].run, part->name);
     for (size_t arm = 0; head && arm < BG_ARMS; arm++) {
         const bg_metric *used =
-            bg_metric_find(bg_run_find(&part->arms[arm].run, part->name), "cpu_percent");
+            bg_metric_find(bg_run_find(&part->arms[arm].run, part->name), BG_CPU_PERCENT);
         if (used && s->arms[arm].first_run.seen.threads > 1 &&
             s->arms[arm].first_run.seen.cores > SEVERAL_CORES && used->value < 100 * SEVERAL_CORES)
             bg_strings_add_once(
@@ -117,7 +117,7 @@ int bg_sampler_run(bg_sampler *s, bg_error *err)
     /* A round that shows turns to mislead ends the sampling as an error does. */
     if (sample(s, err) < 0 && (!s->turns_mislead || sample(s, err) < 0))
         return -1;
-    /* After the timed rounds, so that the caches which a first run fills are not counted. */
+    /* Counting comes last, so that the caches which a first run fills are left out. */
     for (size_t part = 0; part < s->plans.count && !s->request->skips_counts; part++)
         if (!s->out.parts.items[part].skipped && bg_count_part(s, part, err) < 0)
             return -1;

@@ -2,13 +2,13 @@
 
 #include <math.h>
 
-#include "stats/stats.h"
+#include "core/stats/stats.h"
 
 static void add_operations(bg_arena *arena, bg_numbers *pool, bg_numbers operations)
 {
-    /* An even selection, so that a process with very many neither swamps the rest nor bloats us. */
-    enum { MOST = 256 };
-    size_t taken = operations.count < MOST ? operations.count : MOST;
+    /* An even selection bounds memory, and keeps one process from swamping the others. */
+    enum { MOST_KEPT = 256 };
+    size_t taken = operations.count < MOST_KEPT ? operations.count : MOST_KEPT;
     for (size_t i = 0; i < taken; i++)
         BG_PUSH(arena, pool, operations.items[i * operations.count / taken]);
 }
@@ -45,7 +45,7 @@ static void add_measurement(bg_measurement *total, bg_arena *arena, const bg_mea
             series->higher_is_better != metric->higher_is_better)
             continue;
         series->incidental = metric->incidental;
-        series->of_a_row = metric->of_a_row;
+        series->varies_with_iterations = metric->varies_with_iterations;
         series->resolution = fmax(series->resolution, metric->resolution);
         BG_PUSH(arena, &series->samples, metric->value);
         add_mean(arena, series, metric, sample->in_process);

@@ -1,8 +1,8 @@
-/* One arm's results, gathered over many executions: each gives one sample of every metric. */
+/* Gathers one arm's results over many rounds, each of which gives one sample of every metric. */
 #ifndef BG_MEASURE_SAMPLES_H
 #define BG_MEASURE_SAMPLES_H
 
-#include "model/run.h"
+#include "core/model/run.h"
 
 #define BG_UNSTEADY                                                                            \
     "only some runs reported it; check that the output is complete, and that its name is the " \

@@ -1,4 +1,13 @@
-/* What the sampler's files share. */
+/*
+ * This is the sampler's private state, which the files of this folder share.
+ *
+ * An *arm* is one version of the project: head, the base or the baseline commit. A *row* is one of
+ * a harness's benchmarks. A *part* is what is sampled and judged as a unit: a row, or a whole
+ * benchmark that is run *as written*, without a driver.
+ *
+ * opening.c sets the arms up, rows.c plans the parts, and inspection.c skips those that cannot
+ * differ. sampler.c then takes rounds of the rest through parts.c, and counts.c counts the heap.
+ */
 #ifndef BG_MEASURE_STATE_H
 #define BG_MEASURE_STATE_H
 
@@ -6,42 +15,42 @@
 #include "measure/round.h"
 #include "measure/sampler.h"
 
-/* A harness matches its filter against every row, so a long one makes it slow. */
+/* A filter names at most this many rows, since a harness matches it against each of its rows. */
 enum { BG_MOST_ROWS_PICKED = 200 };
 
 typedef struct {
-    const char *name;       /* of its result: "micro/BM_Sort/8" */
-    const char *in_program; /* the same, as it comes out where only its own program runs */
-    const char *selector;   /* what the driver needs to pick it */
-    size_t program;         /* which of the harness's holds it */
-    double first_time;      /* ns that its first iteration took, or 0 */
-    bool fails;             /* even when all the rows are run */
+    const char *name;       /* the full name of the row's result: "micro/BM_Sort/8" */
+    const char *in_program; /* the result's name when the row's program is run alone */
+    const char *selector;   /* the text with which the driver picks the row */
+    size_t program;         /* the index of the program that holds the row */
+    double first_time;      /* the ns that the row's first iteration took, or 0 */
+    bool fails;             /* The row fails even when all the rows are run. */
 } bg_row;
 
 typedef struct {
     bg_runner runner;
-    bg_harness harness;
-    const bg_driver *driver; /* NULL where it is run as written */
-    const char *folder;      /* once it has one */
-    bool has_symbols;        /* its driver has been asked to keep them */
-    bg_run names;            /* its results, as warming up showed them */
-    BG_LIST(bg_row) rows;    /* one for each of those, where it has a driver */
-    size_t *uses_ends;       /* for each program, how many uses had been seen after its run */
-    size_t warm_ups;         /* as written, so far */
-    bool is_untried;         /* it has rows that have not been run and observed yet */
-    double start;            /* ns that its quickest brief run took */
+    bg_arm_harness harness;
+    const bg_driver *driver; /* the driver, or NULL where the arm is run as written */
+    const char *folder;      /* the arm's temporary folder, or NULL until it is needed */
+    bool has_symbols;        /* The driver has been asked to keep the programs' symbols. */
+    bg_run names;            /* the arm's results, as the warm-up showed them */
+    BG_LIST(bg_row) rows;    /* a row for each of `names`, if the arm has a driver */
+    size_t *uses_ends;       /* the count of first_run.seen.uses after each program's run */
+    size_t warm_ups;         /* the number of warm-up runs as written so far */
+    bool is_untried;         /* The arm's rows are known, but have not been observed yet. */
+    double startup_time;     /* the ns that the quickest brief run took */
     bg_first_run first_run;
-    bg_activity activity;         /* less its run, which is in `first_run` */
-    const char *failure, *output; /* of `setup` or the warm-up */
+    bg_activity activity;         /* what the arm did in `setup`; its run is in `first_run` */
+    const char *failure, *output; /* why `setup` or the warm-up failed, and what it printed */
     bool timed_out;
 } bg_sampled_arm;
 
-/* How a part is run. There is one for each part that is measured. */
+/* A plan says how a part is run. Only the parts that head lacks have none, and they come last. */
 typedef struct {
-    const bg_row *rows[BG_ARMS]; /* NULL where the arm lacks it, or is run as written */
+    const bg_row *rows[BG_ARMS]; /* each arm's row, or NULL if it lacks it or is run as written */
     bg_length length;
     const char *why_unmatched; /* a note on why the base has no such row, or NULL */
-    double round_time;         /* ns that its latest round took */
+    double round_time;         /* the ns that the part's latest round took */
 } bg_part_plan;
 
 struct bg_sampler {
@@ -49,7 +58,7 @@ struct bg_sampler {
     const bg_host *host;
     const bg_sampler_request *request;
     bg_sampled_arm arms[BG_ARMS];
-    const char *folder; /* for the drivers' files, or NULL */
+    const char *folder; /* the parent of the arms' temporary folders, or NULL */
     const bg_pairing *pairing;
     bool compares_cpu_time;
     bg_random random;
@@ -57,14 +66,14 @@ struct bg_sampler {
     bg_sampled out;
     BG_LIST(bg_part_plan) plans;
     bg_part_state *states;
-    bool runs_whole;           /* some row cannot be run without the others */
-    const char *turns_mislead; /* how, as a clause; so sampling starts again without them */
+    bool runs_whole;           /* Some row cannot run alone, so no rows are picked. */
+    const char *turns_mislead; /* a clause on why sampling must restart without turns, or NULL */
     int64_t reported_at;
 };
 
 /* opening.c */
 
-/* For temporary files. It is removed when the sampler is closed. */
+/* Makes an arm's folder for temporary files. It is removed when the sampler is closed. */
 int bg_arm_folder(const char **out, bg_sampler *s, size_t arm, bg_error *err);
 
 /* inspection.c */
@@ -74,11 +83,13 @@ int bg_inspect_arms(bg_sampler *s, bg_error *err);
 
 /* parts.c */
 
-/* The sampling loop's view of the parts. It has no `look` yet, and each part's state is fresh. */
+/* Returns the sampling loop's view of the parts, with fresh states and without a `look`. */
 bg_sampling bg_sampling_of(bg_sampler *s, bg_effort effort);
 /* Empties a part's samples. */
 void bg_restart_part(const bg_sampler *s, bg_part *part);
+/* Summarises a part's samples so far, and asks the request's `look` how certain they are. */
 bg_certainties bg_look_at(bg_sampler *s, size_t part);
+/* Whether an arm is open, has the part's row, and has not failed in that part. */
 bool bg_takes_part(const bg_sampler *s, size_t arm, size_t part);
 
 /* rows.c */
@@ -87,15 +98,16 @@ bool bg_takes_part(const bg_sampler *s, size_t arm, size_t part);
 void bg_add_rows(bg_sampled_arm *arm, bg_arena *arena, const bg_sample *runs);
 /* Makes a part for each wanted row of head's, or one for the whole benchmark. */
 void bg_plan_parts(bg_sampler *s);
+/* Adds a part without samples for each of the base's rows that head lacks. */
 void bg_add_lost_rows(bg_sampler *s);
 size_t bg_rows_in_program(const bg_sampled_arm *arm, size_t program);
 bg_call bg_order_call(const bg_sampled_arm *arm, bg_arena *arena, size_t program, bg_order order);
-/* Fills in the order's rows: an arm's of those parts, which are of one program. */
+/* Returns the call that runs these parts on one arm. Their rows must be in one program. */
 bg_call bg_rows_call(const bg_sampler *s, size_t index, bg_arena *arena, const size_t *parts,
                      size_t count, bg_order order);
-/* For the part's next round. */
+/* Chooses the length of the part's next round. */
 void bg_choose_length(bg_sampler *s, size_t part);
-/* Nanoseconds, or 0 where the arm gave none. */
+/* Returns the ns that one iteration of the part took on an arm, or 0 if the arm gave none. */
 double bg_iteration_time(const bg_part *part, size_t arm);
 
 /* output.c */
@@ -105,14 +117,15 @@ int bg_compare_output(bg_sampler *s, bg_error *err);
 
 /* instructions.c */
 
-/* Ask before the first count. */
+/* Whether to count instructions. Ask before the first count, which would pass for the harness's. */
 bool bg_wants_instructions(const bg_sampler *s, size_t number);
-/* Adds to *out the metric, or a note on why there is none. */
+/* Adds `instructions` to *out, or a note on why they cannot be counted. */
 int bg_count_arm_instructions(bg_run *out, bg_sampler *s, size_t number, size_t arm,
                               bg_arena *scratch, bg_error *err);
 
 /* counts.c */
 
+/* Whether the arm's heap is counted in runs of its own, rather than reported by a harness. */
 bool bg_counts_heap_apart(const bg_sampled_arm *arm);
 int bg_count_part(bg_sampler *s, size_t part, bg_error *err);
 

@@ -5,31 +5,31 @@
 #include <math.h>
 #include <stdatomic.h>
 
+#include "core/util/clock.h"
+#include "core/util/random.h"
+#include "core/util/units.h"
 #include "measure/own_clock.h"
 #include "measure/pairing.h"
 #include "measure/watch.h"
 #include "os/cores.h"
 #include "os/machine.h"
-#include "util/clock.h"
-#include "util/random.h"
-#include "util/units.h"
 
 /* Lengths vary, so that nothing periodic always falls into one arm's turns. */
 static const double SHORTEST_TURN = 2 * BG_MILLISECOND, LONGEST_TURN = 6 * BG_MILLISECOND;
-/* How soon a waiting arm is looked at again. */
-static const int64_t RECHECK = 500000;
-/* To look at every thread takes a while, so that is done at one stop in so many. */
+/* An arm that is waiting is looked at again after this many ns, a small part of a turn. */
+static const int64_t RECHECK_DELAY = 500000;
+/* Looking at every thread takes a while, so it is done at only one stop in this many. */
 enum { THOROUGH_EVERY = 4 };
 
 typedef struct {
     bg_own_clock clock;
     bg_watch watch;
-    double time; /* ns on its own clock */
+    double time; /* the ns that have passed on the arm's own clock */
     size_t stops, stops_on_own_clock;
 
-    /* Of its last turn. */
-    int64_t stopped_at; /* by bg_now() */
-    double length;      /* ns */
+    /* The rest describes the arm's last turn. */
+    int64_t stopped_at; /* when the turn ended, by bg_now() */
+    double length;      /* the turn's length in ns */
     bg_demand demand;
 } arm;
 
@@ -43,16 +43,16 @@ typedef struct {
     arm arms[BG_MOST_JOBS];
 } turns;
 
-/* The ns of its last turn in which the machine's other programs, or its host's, held the arm up. */
+/* Returns the ns of the arm's last turn that went to other programs, or to the machine's host. */
 static double time_lost(const turns *all, arm *own)
 {
     double used = bg_family_used(&own->watch.family);
-    double wanted = fmin((double)own->demand.restless, all->cpu_limit);
-    /* It may have been queueing behind processes of its own that were not seen. */
+    double wanted = fmin((double)own->demand.busy_threads, all->cpu_limit);
+    /* The arm may have been queueing behind processes of its own that were not seen. */
     if (own->watch.family.has_changed)
         return 0;
-    return fmax(0, own->demand.restless ? own->length - used / fmax(1, wanted)
-                                        : fmin(own->demand.queued, own->length - used));
+    return fmax(0, own->demand.busy_threads ? own->length - used / fmax(1, wanted)
+                                            : fmin(own->demand.queued, own->length - used));
 }
 
 /* Returns when the turn began. */
@@ -69,7 +69,7 @@ static int64_t resume(turns *all, arm *own)
     double lost = time_lost(all, own);
     own->time -= lost;
     own->stops_on_own_clock += bg_family_give_clocks(family, clock->lag);
-    /* A clock that has been read since then must not go back. */
+    /* Lost time is not taken off a clock that the arm has read, since it must not go back. */
     bool was_read = bg_family_read_go_clock(family);
     was_read |= atomic_exchange(&clock->was_read, false);
     int64_t now = bg_now();
@@ -99,7 +99,7 @@ static bool try_to_stop(arm *own, int64_t started, bool has_waited)
     return true;
 }
 
-/* Rows of one number run side by side, so an arm that has finished more of them waits. */
+/* The arms run the same row side by side, so an arm that has finished more rows waits. */
 static bool is_ahead(const turns *all, size_t index)
 {
     for (size_t other = 0; other < all->count; other++)
@@ -129,7 +129,7 @@ static int take_turn(turns *all, size_t index, double length, bg_error *err)
         if (has_stopped)
             return 0;
         has_waited |= is_due;
-        end = is_due ? bg_now() + RECHECK : end;
+        end = is_due ? bg_now() + RECHECK_DELAY : end;
     }
 }
 
@@ -153,7 +153,7 @@ static void finish(turns *all, size_t index)
 {
     arm *own = &all->arms[index];
     bg_execution *outcome = &all->outcomes[index];
-    bg_family_continue(&own->watch.family, -1); /* It may have left processes behind. */
+    bg_family_continue(&own->watch.family, -1); /* The command may have left processes behind. */
     bg_watch_close(&own->watch, outcome);
     outcome->wall = own->time;
     outcome->queued = NAN;
@@ -177,7 +177,7 @@ static int launch_in_turns(bg_execution *outcomes, bg_arena *arena, bg_job *jobs
         status = bg_own_clock_open(&all.arms[index].clock, &jobs[index], arena, err);
     }
     if (status == 0 && (status = bg_start(outcomes, arena, jobs, count, err)) == 0) {
-        /* To wake a core that is idle takes a virtual machine long, and unevenly so. */
+        /* We join the arms' core, since a virtual machine wakes an idle one slowly and unevenly. */
         bg_move_to_core(all.core, true);
         status = take_turns(&all, err);
         if (all.core >= 0)

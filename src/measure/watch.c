@@ -2,9 +2,10 @@
 
 #include <math.h>
 
-#include "util/clock.h"
-#include "util/units.h"
+#include "core/util/clock.h"
+#include "core/util/units.h"
 
+/* Each look disturbs the command a little, so even cheap ones come no oftener than this. */
 static const double SHORTEST_PAUSE = 10 * BG_MILLISECOND;
 /* Looking takes a core, and weighing holds up page faults, so each gets a fiftieth of the time. */
 static const double PAUSE_PER_COST = 50;

@@ -4,7 +4,7 @@
 
 #include "os/processes.h"
 
-/* Asked once, since it is not known while this process is pinned. */
+/* The kernel is asked only once, because it hides the other cores while this process is pinned. */
 static const cpu_set_t *usable_cores(void)
 {
     static cpu_set_t cores;
@@ -63,9 +63,9 @@ bg_guided bg_guide_to_core(pid_t thread, int core)
         !CPU_ISSET((size_t)core, &guided.allowed) || CPU_COUNT(&guided.allowed) == 1)
         return guided;
     guided.thread = thread;
-    guided.was_usual = sched_getscheduler(thread) == SCHED_OTHER;
+    guided.had_default_policy = sched_getscheduler(thread) == SCHED_OTHER;
     /* A batch thread takes no core from another when it wakes. */
-    if (guided.was_usual)
+    if (guided.had_default_policy)
         sched_setscheduler(thread, SCHED_BATCH, &(struct sched_param){0});
     CPU_SET((size_t)core, &one);
     sched_setaffinity(thread, sizeof one, &one);
@@ -76,6 +76,6 @@ void bg_stop_guiding(const bg_guided *guided)
 {
     if (guided->thread)
         sched_setaffinity(guided->thread, sizeof guided->allowed, &guided->allowed);
-    if (guided->was_usual)
+    if (guided->had_default_policy)
         sched_setscheduler(guided->thread, SCHED_OTHER, &(struct sched_param){0});
 }

@@ -6,9 +6,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* How many this process may run on. */
+/* Returns how many cores this process may run on. */
 size_t bg_core_count(void);
-/* The number of one of those, chosen by `seed`; or -1, meaning any, for 0 or in a sandbox. */
+/* Picks one of the usable cores by `seed`. Returns -1, for any core, given 0 or in a sandbox. */
 int bg_core_for(size_t seed);
 
 /*
@@ -19,8 +19,8 @@ void bg_move_to_core(int core, bool pinned);
 void bg_unpin(void);
 
 typedef struct {
-    pid_t thread;   /* or 0 */
-    bool was_usual; /* its policy of scheduling */
+    pid_t thread;            /* the thread that is guided, or 0 */
+    bool had_default_policy; /* It had the default scheduling policy. */
     cpu_set_t allowed;
 } bg_guided;
 

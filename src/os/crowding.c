@@ -1,29 +1,20 @@
 #include "os/crowding.h"
 
-#include <time.h>
+#include "core/util/clock.h"
+#include "core/util/units.h"
 
-#include "util/clock.h"
-#include "util/units.h"
-
-/* This spans many of the scheduler's slices. */
+/* A probe has to span many of the scheduler's slices to meet the other work. */
 static const double PROBE = 60 * BG_MILLISECOND;
-
-static double thread_time(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec * BG_SECOND + (double)now.tv_nsec;
-}
 
 void bg_probe_crowding(bg_crowding *crowding)
 {
     if (crowding->probed_at && bg_since(crowding->probed_at) < BG_SECOND)
         return;
     crowding->probed_at = bg_now();
-    double started = thread_time();
+    int64_t started = bg_read_clock(CLOCK_THREAD_CPUTIME_ID);
     while (bg_since(crowding->probed_at) < PROBE)
         continue;
-    crowding->used += thread_time() - started;
+    crowding->used += (double)(bg_read_clock(CLOCK_THREAD_CPUTIME_ID) - started);
     crowding->passed += bg_since(crowding->probed_at);
 }
 

@@ -4,17 +4,17 @@
 
 #include <sys/types.h>
 
-#include "util/text.h"
+#include "core/util/text.h"
 
 typedef struct {
     BG_LIST(pid_t) alive;
-    double cpu;      /* ns, with those that have ended and been waited for */
-    double peak_rss; /* the sum of the living ones' peaks */
+    double cpu;      /* ns, including processes that have ended and been reaped */
+    double peak_rss; /* the sum of the living processes' peaks, in bytes */
 } bg_descendants;
 
 bg_descendants bg_descendants_of(bg_arena *arena, pid_t ancestor);
 typedef BG_LIST(pid_t) bg_thread_ids;
-/* Of all those that are alive. */
+/* Lists the threads of all living descendants. */
 bg_thread_ids bg_threads_below(bg_arena *arena, pid_t ancestor);
 
 #endif

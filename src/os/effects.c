@@ -10,15 +10,15 @@
 #include <sys/wait.h>
 #include <sys/xattr.h>
 
+#include "core/util/clock.h"
+#include "core/util/file.h"
 #include "os/files.h"
 #include "os/processes.h"
 #include "os/sockets.h"
-#include "util/clock.h"
-#include "util/file.h"
 
 typedef bg_observed_thread thread;
 
-/* What is known of a path. */
+/* These flags record what the command has done to a path so far. */
 enum { READ = 1, WRITTEN = 2, MADE_ANEW = 4 };
 
 static bg_observed_child *find_child(bg_effects *e, pid_t id)
@@ -36,10 +36,10 @@ static const char *descriptor_path(bg_arena *arena, const thread *t, int64_t fd)
                                : bg_link_target(arena, bg_name_descriptor(t->id, (int)fd).path);
 }
 
-/* Copies up to a page from where an argument points; less where the memory ends. */
+/* Copies up to a page from where an argument points, or less where the memory ends. */
 static void copy_argument(void *out, size_t size, bg_effects *e, const thread *t, int argument)
 {
-    /* In two pieces, since the second page may not be mapped. */
+    /* The read is split in two, because the second page may not be mapped. */
     uintptr_t address = t->arguments[argument], first = PATH_MAX - address % PATH_MAX;
     /* NOLINTBEGIN(performance-no-int-to-ptr) */
     struct iovec theirs[] = {{(void *)address, first},
@@ -49,7 +49,7 @@ static void copy_argument(void *out, size_t size, bg_effects *e, const thread *t
         e->seen->hides_paths |= errno != EFAULT && errno != ESRCH;
 }
 
-/* It is "" where the call is about a descriptor, and names no path. */
+/* Returns an argument's absolute path, or "" where the call is about a descriptor instead. */
 static const char *path_argument(bg_effects *e, const thread *t, int argument)
 {
     char name[PATH_MAX] = "";
@@ -77,7 +77,7 @@ static const char *resolve_folder(bg_arena *arena, const char *path)
 /* Adds to what is known of a path, and returns what was known before. */
 static size_t mark(bg_effects *e, const char *path, size_t facts)
 {
-    /* A file without a name shows as its inode's number, which the next such file gets again. */
+    /* A nameless file shows as its inode's number, which the next such file gets again. */
     if (*path != '/' || bg_ends_with(path, " (deleted)"))
         return SIZE_MAX;
     size_t known = 0;
@@ -120,7 +120,7 @@ static void add_address(bg_effects *e, const thread *t)
     if (!name)
         return;
     bg_strings_add_once(e->arena, &e->seen->addresses, name);
-    e->seen->asks_locally |= t->call.kind == BG_CALL_CONNECTS && bg_is_local_server(&address);
+    e->seen->connects_locally |= t->call.kind == BG_CALL_CONNECTS && bg_is_local_server(&address);
 }
 
 static void add_ending(bg_effects *e, const thread *parent, pid_t id)
@@ -130,9 +130,9 @@ static void add_ending(bg_effects *e, const thread *parent, pid_t id)
     if (!WIFEXITED(status) && !WIFSIGNALED(status))
         return;
     bg_observed_child *ended = find_child(e, id);
-    BG_PUSH(
-        e->arena, &e->seen->endings,
-        (bg_ending){ended->program, ended->command, .status = ended->lost_its_reader ? 0 : status});
+    BG_PUSH(e->arena, &e->seen->endings,
+            (bg_child_exit){ended->program, ended->command,
+                            .status = ended->lost_its_reader ? 0 : status});
     *ended = e->children.items[--e->children.count];
 }
 
@@ -160,13 +160,11 @@ static void enter_exec(bg_effects *e, thread *t)
 /* The kernel itself has opened the script's interpreter and the program's loader. */
 static void use_interpreters(bg_effects *e, const thread *t, bg_strings words)
 {
-    bg_bytes maps = {"", 0};
-    bg_error gone;
     if (words.count && strchr(words.items[0], '/'))
         use_path(e, t, bg_path(e->scratch, bg_process_folder(e->scratch, t->id), words.items[0]),
                  0);
-    bg_file_read(&maps, e->scratch, bg_format(e->scratch, "/proc/%d/maps", t->id), 1 << 16, &gone);
-    bg_strings lines = bg_split(e->scratch, maps.data, '\n');
+    const char *maps = bg_read_kernel_file(e->scratch, bg_name_process_file(t->id, "maps").path);
+    bg_strings lines = bg_split(e->scratch, maps, '\n');
     BG_EACH(const char *, line, lines)
         if (strchr(*line, '/'))
             use_path(e, t, strchr(*line, '/'), BG_READ);
@@ -179,7 +177,7 @@ void bg_note_program(bg_effects *e, thread *t, const char *executable)
     bg_bytes list;
     bg_error gone;
     bg_strings words = {0};
-    if (bg_file_read(&list, e->scratch, bg_format(e->scratch, "/proc/%d/cmdline", t->id), 1 << 16,
+    if (bg_file_read(&list, e->scratch, bg_name_process_file(t->id, "cmdline").path, 1 << 16,
                      &gone) == 0) {
         words = bg_split_list(e->scratch, list);
         find_child(e, t->id)->command = bg_copy(e->arena, bg_join(e->scratch, words, " "));
@@ -201,7 +199,10 @@ static void enter_open(bg_effects *e, thread *t)
     use_path(e, t, path,
              t->flags & O_DIRECTORY ? (bg_exists(path) ? 0 : BG_LISTED)
                                     : (keeps ? BG_READ : 0U) | (writes ? BG_WRITTEN : 0U));
-    /* What a file held counts as an input where it is kept. Afterwards it would be too late. */
+    /*
+     * A file that is written but not truncated is an input too, and must be noted before it
+     * changes.
+     */
     if (writes && keeps)
         add_input(e, bg_path_resolve(e->scratch, path), false);
 }
@@ -215,7 +216,7 @@ void bg_note_entry(bg_effects *e, thread *t)
         enter_open(e, t);
     if (kind == BG_CALL_RENAMES)
         use_path(e, t, path_argument(e, t, t->call.has_folder), BG_READ | BG_TAKEN);
-    /* Whether it is written shows only when the call has succeeded. */
+    /* The path counts as written only once the call has succeeded. */
     if (kind == BG_CALL_RENAMES || kind == BG_CALL_CHANGES_PATH || kind == BG_CALL_EXAMINES)
         use_path(e, t, path_argument(e, t, t->call.argument), 0);
     if (kind == BG_CALL_LISTS)
@@ -232,7 +233,7 @@ static void note_files(bg_effects *e, const thread *t, int64_t result)
     if (kind == BG_CALL_OPENS && t->flags & (O_ACCMODE | O_CREAT)) {
         add_written(e, descriptor_path(e->scratch, t, result), MADE_ANEW);
     } else if (kind == BG_CALL_OPENS) {
-        /* A path through /proc is known only now. */
+        /* Where a path through /proc leads is known only once the file is open. */
         const char *path = descriptor_path(e->scratch, t, result);
         if (!bg_use_find(&e->uses, path))
             use_path(e, t, path, BG_READ);
@@ -244,7 +245,7 @@ static void note_files(bg_effects *e, const thread *t, int64_t result)
     }
 }
 
-/* The error alone proves nothing: devices, inotify and memory protection keys return it too. */
+/* ENOSPC alone proves nothing: devices, inotify and memory protection keys return it too. */
 static bool filled_a_disk(const thread *t, int64_t result)
 {
     if (result != -ENOSPC && result != -EDQUOT)
@@ -277,7 +278,7 @@ void bg_note_return(bg_effects *e, thread *t, int64_t result)
     if (result >= 0 && (kind == BG_CALL_HIDES_PATHS ||
                         (kind == BG_CALL_OPENS_RING && may_open_files_by_ring(e, t))))
         seen->hides_paths = true;
-    seen->escapes |= kind == BG_CALL_LEAVES_SESSION && result >= 0;
+    seen->leaves_session |= kind == BG_CALL_LEAVES_SESSION && result >= 0;
     seen->out_of_space |= filled_a_disk(t, result);
     /* The C library tries local sockets that do not exist, for every name that it looks up. */
     bool connects = kind == BG_CALL_CONNECTS && result != -ENOENT;

@@ -2,25 +2,25 @@
 #ifndef BG_OS_EFFECTS_H
 #define BG_OS_EFFECTS_H
 
+#include "core/util/map.h"
 #include "os/observation.h"
 #include "os/system_calls.h"
-#include "util/map.h"
 
 typedef struct {
     pid_t id;
-    bg_system_call call; /* the one that it is in */
+    bg_system_call call; /* the call that the thread is making */
     uint64_t arguments[6];
-    uint64_t flags; /* with which it opens a file */
+    uint64_t flags; /* the flags of a call that opens a file */
     int64_t entered;
     bool is_shell, is_ending;
-    bool is_of_tool; /* it runs one of the observation's `tools`, or descends from one */
+    bool is_of_tool; /* It runs one of the observation's `tools`, or descends from one. */
 } bg_observed_thread;
 
 /* A process that has tried to run a program, and has not been reaped yet. */
 typedef struct {
     pid_t id;
     const char *program, *command;
-    bool lost_its_reader; /* so that it may fail through no fault of its own */
+    bool lost_its_reader; /* It got EPIPE, so it may fail through no fault of its own. */
 } bg_observed_child;
 
 typedef struct {
@@ -32,7 +32,7 @@ typedef struct {
     bg_use_table uses;
 } bg_effects;
 
-/* Begins to add one command's effects to *seen, which is whole once they are closed. */
+/* Begins to add one command's effects to *seen, which is complete after bg_effects_close(). */
 void bg_effects_open(bg_effects *e, bg_observation *seen, bg_arena *arena);
 void bg_effects_close(bg_effects *e);
 

@@ -2,7 +2,7 @@
 #ifndef BG_OS_EMBED_H
 #define BG_OS_EMBED_H
 
-#include "util/text.h"
+#include "core/util/text.h"
 
 /*
  * Defines `static bg_bytes name(void)`, which returns the file at `path`, a string literal. The

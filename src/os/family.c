@@ -4,29 +4,17 @@
 #include <math.h>
 #include <sched.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "core/protocol/clock.h"
+#include "core/util/file.h"
 #include "os/cores.h"
 #include "os/processes.h"
-#include "protocol/clock.h"
-#include "util/file.h"
 
-typedef struct {
-    char text[64];
-} process_path;
-
-static process_path path_of(pid_t process, const char *file)
-{
-    process_path path;
-    snprintf(path.text, sizeof path.text, "/proc/%d/%s", process, file);
-    return path;
-}
-
-/* The next of the launcher's processes in a listing of all, or 0. */
+/* Returns the next listed process that is in the launcher's session, or 0. */
 static pid_t next_in_session(DIR *processes, pid_t launcher)
 {
     pid_t id;
@@ -64,7 +52,7 @@ static bg_member *find_member(const bg_family *family, pid_t id)
 static ino_t program_of(pid_t process)
 {
     struct stat program;
-    return stat(path_of(process, "exe").text, &program) == 0 ? program.st_ino : 0;
+    return stat(bg_name_process_file(process, "exe").path, &program) == 0 ? program.st_ino : 0;
 }
 
 static void add_member(bg_family *family, pid_t id)
@@ -73,7 +61,7 @@ static void add_member(bg_family *family, pid_t id)
     BG_EACH(const pid_t, earlier, family->earlier_groups)
         if (*earlier == group)
             return;
-    if (group <= 0 || group == family->launcher) /* It has ended, or has yet to begin. */
+    if (group <= 0 || group == family->launcher) /* The process has ended, or not begun. */
         return;
     if (!find_member(family, id)) {
         BG_PUSH(family->arena, &family->members, (bg_member){.id = id});
@@ -87,7 +75,7 @@ static void add_member(bg_family *family, pid_t id)
     }
     member->group = group;
     member->is_alive = true;
-    DIR *threads = opendir(path_of(id, "task").text);
+    DIR *threads = opendir(bg_name_process_file(id, "task").path);
     for (pid_t thread; (thread = bg_next_id(threads));)
         BG_PUSH(family->arena, &family->threads, (bg_member_thread){thread, .process = id});
 }
@@ -113,13 +101,7 @@ void bg_family_find(bg_family *family)
     family->members.count = kept;
 }
 
-static double field_in(const char *text, const char *label)
-{
-    const char *line = strstr(text, label);
-    return line ? strtod(line + strlen(label), NULL) : 0;
-}
-
-/* Fills in the rest of a thread that is running. */
+/* For a thread that is running, this also fills in `sleeps` and `queued`. */
 static bool is_running(bg_member_thread *thread)
 {
     char file[32], status[4096];
@@ -127,7 +109,7 @@ static bool is_running(bg_member_thread *thread)
     if (!bg_read_process_file(status, sizeof status, thread->process, file) ||
         !strstr(status, "\nState:\tR"))
         return false;
-    thread->sleeps = (long)field_in(status, "\nvoluntary_ctxt_switches:");
+    thread->sleeps = (long)bg_number_after(status, "\nvoluntary_ctxt_switches:");
     thread->queued = bg_scheduling_of(thread->id).queued;
     return true;
 }
@@ -143,14 +125,14 @@ bg_demand bg_family_poll(bg_family *family, bool thorough)
             continue;
         demand.queued = fmax(demand.queued, (double)(now.queued - before->queued));
         if (now.sleeps <= before->sleeps + 1 && sched_getaffinity(now.id, sizeof own, &own) == 0) {
-            demand.restless++;
+            demand.busy_threads++;
             CPU_OR(&cores, &cores, &own);
         }
         family->running.items[kept++] = now;
     }
     family->running.count = kept;
     size_t allowed = (size_t)CPU_COUNT(&cores);
-    demand.restless = demand.restless < allowed ? demand.restless : allowed;
+    demand.busy_threads = demand.busy_threads < allowed ? demand.busy_threads : allowed;
 
     for (size_t i = 0; (thorough || !kept) && i < family->threads.count; i++) {
         bg_member_thread thread = family->threads.items[i];
@@ -201,7 +183,7 @@ void bg_family_continue(const bg_family *family, int core)
 
 static bool has_loaded_clock(pid_t process)
 {
-    FILE *maps = fopen(path_of(process, "maps").text, "re");
+    FILE *maps = fopen(bg_name_process_file(process, "maps").path, "re");
     bool found = false;
     for (char line[512]; maps && !found && fgets(line, sizeof line, maps);)
         found = strstr(line, BG_CLOCK_LIBRARY) != NULL;
@@ -239,22 +221,17 @@ void bg_family_set_go_clocks(const bg_family *family, int64_t lag)
         bg_go_clock_set(&member->go_clock, lag);
 }
 
-static double kibibytes_in(pid_t process, const char *file, const char *label)
-{
-    char text[4096];
-    return bg_read_process_file(text, sizeof text, process, file) ? 1024 * field_in(text, label)
-                                                                  : 0;
-}
-
 bg_peaks bg_family_peaks(const bg_family *family, bool reset)
 {
     bg_peaks all = {0};
     BG_EACH(const bg_member, member, family->members) {
-        double peak = kibibytes_in(member->id, "status", "\nVmHWM:");
+        double peak = bg_process_bytes(member->id, "status", "\nVmHWM:");
         all = (bg_peaks){peak > all.largest ? peak : all.largest, all.sum + peak};
-        int fd = reset ? open(path_of(member->id, "clear_refs").text, O_WRONLY | O_CLOEXEC) : -1;
+        int fd =
+            reset ? open(bg_name_process_file(member->id, "clear_refs").path, O_WRONLY | O_CLOEXEC)
+                  : -1;
         if (fd >= 0) {
-            bg_write_all(fd, "5", 1); /* That is the kernel's code for this. */
+            bg_write_all(fd, "5", 1); /* Writing 5 resets the peak. */
             close(fd);
         }
     }
@@ -265,6 +242,6 @@ double bg_family_total(const bg_family *family)
 {
     double total = 0;
     BG_EACH(const bg_member, member, family->members)
-        total += kibibytes_in(member->id, "smaps_rollup", "\nPss:");
+        total += bg_process_bytes(member->id, "smaps_rollup", "\nPss:");
     return total;
 }

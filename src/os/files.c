@@ -10,8 +10,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "util/clock.h"
-#include "util/file.h"
+#include "core/util/clock.h"
+#include "core/util/file.h"
+#include "os/processes.h"
 
 bool bg_can_restart(void)
 {
@@ -29,6 +30,13 @@ bg_descriptor_name bg_name_descriptor(pid_t pid, int fd)
     return name;
 }
 
+const char *bg_read_kernel_file(bg_arena *arena, const char *path)
+{
+    bg_bytes text;
+    bg_error absent;
+    return bg_file_read(&text, arena, path, SIZE_MAX / 2, &absent) < 0 ? "" : text.data;
+}
+
 const char *bg_link_target(bg_arena *arena, const char *path)
 {
     char target[PATH_MAX];
@@ -38,20 +46,27 @@ const char *bg_link_target(bg_arena *arena, const char *path)
 
 const char *bg_process_program(bg_arena *arena, pid_t pid)
 {
-    return bg_link_target(arena, bg_format(arena, "/proc/%d/exe", pid));
+    return bg_link_target(arena, bg_name_process_file(pid, "exe").path);
 }
 
 const char *bg_process_folder(bg_arena *arena, pid_t pid)
 {
-    return bg_link_target(arena, bg_format(arena, "/proc/%d/cwd", pid));
+    return bg_link_target(arena, bg_name_process_file(pid, "cwd").path);
 }
 
-int bg_open_large_pipe(int ends[2])
+const char *bg_temporary_folder(void)
 {
-    if (pipe2(ends, O_CLOEXEC) < 0)
-        return -1;
-    fcntl(ends[0], F_SETPIPE_SZ, BG_LARGE_PIPE);
-    fcntl(ends[0], F_SETFL, O_NONBLOCK);
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : "/tmp";
+}
+
+int bg_make_temporary_folder(const char **out, bg_arena *arena, bg_error *err)
+{
+    const char *parent = bg_path_resolve(arena, bg_temporary_folder());
+    *out = mkdtemp(bg_format(arena, "%s/benchgate-XXXXXX", parent));
+    if (!*out)
+        return bg_fail(err, "cannot make a folder in %s: %s; set TMPDIR to one that is writable",
+                       parent, strerror(errno));
     return 0;
 }
 
@@ -65,7 +80,7 @@ static bool may_be_run(int fd)
     return access(bg_name_descriptor(0, fd).path, X_OK) == 0;
 }
 
-/* In memory; but on disk where the system forbids running programs from memory. */
+/* The file is in memory, unless the system forbids running programs from there. */
 static int open_nameless(const char *name)
 {
     int fd = bg_open_in_memory(name);
@@ -73,14 +88,13 @@ static int open_nameless(const char *name)
         return fd;
     if (fd >= 0)
         close(fd);
-    const char *folder = getenv("TMPDIR");
-    return open(folder && *folder ? folder : "/tmp", O_TMPFILE | O_RDWR | O_CLOEXEC, 0700);
+    return open(bg_temporary_folder(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0700);
 }
 
 int bg_open_embedded(int *fd, const char *name, bg_bytes content, bg_error *err)
 {
     int writable = open_nameless(name);
-    /* Reopened, because a file that is open for writing cannot be executed. */
+    /* The file is reopened, because one that is open for writing cannot be executed. */
     bool written = writable >= 0 && may_be_run(writable) &&
                    bg_write_all(writable, content.data, content.size) == 0;
     *fd = written ? open(bg_name_descriptor(0, writable).path, O_RDONLY | O_CLOEXEC) : -1;
@@ -98,7 +112,7 @@ int bg_open_embedded(int *fd, const char *name, bg_bytes content, bg_error *err)
 int64_t bg_next_file_time(void)
 {
     int64_t now = bg_read_clock(CLOCK_REALTIME);
-    /* Files are stamped by the coarse clock, which lags by up to a tick. */
+    /* Files are stamped by the coarse clock, which lags by up to a tick. 25 ms outlast any tick. */
     for (int tries = 0; tries < 50 && bg_file_time() < now; tries++)
         nanosleep(&(struct timespec){.tv_nsec = 500000}, NULL);
     return now;

@@ -1,26 +1,25 @@
 #include "os/go_clock.h"
 
 #include <dlfcn.h>
+#include <elf.h>
 #include <fcntl.h>
-#include <gelf.h>
-#include <stdio.h>
-#include <string.h>
 #include <sys/auxv.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "os/processes.h"
+#include "os/programs.h"
 
-/* What the instructions below start with. */
+/* The stub below starts with these words. */
 typedef struct {
-    int64_t seconds, nanoseconds; /* of lag */
+    int64_t seconds, nanoseconds; /* the lag */
     uint64_t clock_gettime, pointer;
 } stub_data;
 
 #ifdef __x86_64__
 /*
- * As clock_gettime(), less the lag. It tries again if the process was stopped meanwhile. To show
- * that the time of day was read, it moves Go's pointer on to its second entry.
+ * The stub calls clock_gettime() and subtracts the lag. It tries again if the process was stopped
+ * meanwhile. To show that the time of day was read, it moves Go's pointer on to its second entry.
  */
 __asm__(".pushsection .rodata\n"
         ".hidden bg_go_stub, bg_go_stub_end\n"
@@ -61,13 +60,6 @@ static bool write_stub(int memory, uint64_t place, stub_data data, size_t room)
 }
 #endif
 
-static int open_about(pid_t process, const char *file, int flags)
-{
-    char path[64];
-    snprintf(path, sizeof path, "/proc/%d/%s", process, file);
-    return open(path, flags | O_CLOEXEC);
-}
-
 static uint64_t auxiliary_value(pid_t process, uint64_t type)
 {
     Elf64_auxv_t entries[64] = {0};
@@ -78,46 +70,15 @@ static uint64_t auxiliary_value(pid_t process, uint64_t type)
     return 0;
 }
 
-typedef struct {
-    uint64_t start, size;
-} stretch;
-
-/* The section that holds the pointer. Only Go has it, and stripping leaves its name. */
-static stretch find_variables(pid_t process)
-{
-    stretch found = {0};
-    int fd = open_about(process, "exe", O_RDONLY);
-    elf_version(EV_CURRENT);
-    Elf *elf = fd < 0 ? NULL : elf_begin(fd, ELF_C_READ, NULL);
-    GElf_Ehdr file;
-    GElf_Shdr header;
-    size_t names;
-    if (elf && gelf_getehdr(elf, &file) && elf_getshdrstrndx(elf, &names) == 0) {
-        for (Elf_Scn *section = NULL; !found.size && (section = elf_nextscn(elf, section));) {
-            const char *name =
-                gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
-            if (name && strcmp(name, ".noptrbss") == 0)
-                found =
-                    (stretch){header.sh_addr + auxiliary_value(process, AT_ENTRY) - file.e_entry,
-                              header.sh_size};
-        }
-    }
-    elf_end(elf);
-    if (fd >= 0)
-        close(fd);
-    return found;
-}
-
 /* The linker puts small variables first, so large arrays need not be read. */
-static uint64_t find_word(int memory, stretch within, uint64_t word)
+static uint64_t find_word(int memory, uint64_t start, uint64_t size, uint64_t word)
 {
     enum { WORDS = 8192 };
     uint64_t words[WORDS];
-    ssize_t got = pread(memory, words, within.size < sizeof words ? within.size : sizeof words,
-                        (off_t)within.start);
+    ssize_t got = pread(memory, words, size < sizeof words ? size : sizeof words, (off_t)start);
     for (size_t i = 0; (ssize_t)((i + 1) * sizeof *words) <= got; i++)
         if (words[i] == word)
-            return within.start + i * sizeof *words;
+            return start + i * sizeof *words;
     return 0;
 }
 
@@ -129,16 +90,21 @@ bool bg_go_clock_open(bg_go_clock *out, pid_t process, int64_t lag)
     function = library ? dlsym(library, "__vdso_clock_gettime") : function;
     const char *ours =
         (const char *)getauxval(AT_SYSINFO_EHDR); /* NOLINT(performance-no-int-to-ptr) */
-    stretch variables = find_variables(process);
-    int memory = variables.size && function ? open_about(process, "mem", O_RDWR) : -1;
+    /* This section holds the pointer. Only Go has it, and stripping leaves its name. */
+    bg_section variables = bg_find_section(bg_name_process_file(process, "exe").path, ".noptrbss");
+    int memory = variables.size && function
+                     ? open(bg_name_process_file(process, "mem").path, O_RDWR | O_CLOEXEC)
+                     : -1;
     if (memory < 0)
         return variables.size;
 
-    /* The vDSO's table of sections can be executed, and nothing that runs has a use for it. */
+    /* The stub overwrites the vDSO's table of sections, which is executable and never used. */
     const Elf64_Ehdr *header = (const Elf64_Ehdr *)(const void *)ours;
     uint64_t theirs = auxiliary_value(process, AT_SYSINFO_EHDR);
     uint64_t original = theirs + (uint64_t)(function - ours), place = theirs + header->e_shoff;
-    uint64_t pointer = find_word(memory, variables, original), entry = place + sizeof(stub_data);
+    uint64_t start = auxiliary_value(process, AT_ENTRY) + variables.from_entry;
+    uint64_t pointer = find_word(memory, start, variables.size, original);
+    uint64_t entry = place + sizeof(stub_data);
     if (pointer &&
         write_stub(memory, place, (stub_data){0, 0, original, pointer},
                    (size_t)header->e_shnum * header->e_shentsize) &&

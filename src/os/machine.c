@@ -5,15 +5,9 @@
 #include <string.h>
 #include <sys/utsname.h>
 
+#include "core/util/file.h"
 #include "os/cores.h"
-#include "util/file.h"
-
-static const char *read_or_empty(bg_arena *arena, const char *path)
-{
-    bg_bytes text;
-    bg_error ignored;
-    return bg_file_read(&text, arena, path, 16 << 20, &ignored) < 0 ? "" : text.data;
-}
+#include "os/files.h"
 
 static const char *field(bg_arena *arena, bg_strings lines, const char *name)
 {
@@ -27,7 +21,7 @@ static const char *field(bg_arena *arena, bg_strings lines, const char *name)
 
 static const char *cpu_model(bg_arena *arena)
 {
-    bg_strings lines = bg_split(arena, read_or_empty(arena, "/proc/cpuinfo"), '\n');
+    bg_strings lines = bg_split(arena, bg_read_kernel_file(arena, "/proc/cpuinfo"), '\n');
     const char *name = field(arena, lines, "model name");
     if (*field(arena, lines, "CPU part"))
         return bg_format(arena, "Arm %s %s", field(arena, lines, "CPU implementer"),
@@ -40,14 +34,15 @@ static const char *cpu_model(bg_arena *arena)
     return *name ? name : "unknown";
 }
 
-/* In cores. A group with no quota has "max" or -1 in its place. */
+/* Returns a cgroup's quota in cores. A group with no quota has "max" or -1 in its place. */
 static double quota_of(bg_arena *arena, const char *group, bool is_v1)
 {
     char *period;
     const char *name = is_v1 ? "cpu.cfs_quota_us" : "cpu.max";
-    double time = strtod(read_or_empty(arena, bg_path(arena, group, name)), &period);
+    double time = strtod(bg_read_kernel_file(arena, bg_path(arena, group, name)), &period);
     double length = strtod(
-        is_v1 ? read_or_empty(arena, bg_path(arena, group, "cpu.cfs_period_us")) : period, NULL);
+        is_v1 ? bg_read_kernel_file(arena, bg_path(arena, group, "cpu.cfs_period_us")) : period,
+        NULL);
     return time > 0 && length > 0 ? time / length : INFINITY;
 }
 
@@ -64,9 +59,9 @@ static double least_quota(bg_arena *arena, const char *top, const char *path, bo
 static double cpu_quota(bg_arena *arena)
 {
     const char *v1 = "", *v2 = "";
-    bg_strings lines = bg_split(arena, read_or_empty(arena, "/proc/self/cgroup"), '\n');
+    bg_strings lines = bg_split(arena, bg_read_kernel_file(arena, "/proc/self/cgroup"), '\n');
     BG_EACH(const char *, line, lines) {
-        /* ID:CONTROLLERS:PATH, where version 2 lists no controllers. */
+        /* Each line is ID:CONTROLLERS:PATH, and version 2 lists no controllers. */
         bg_strings fields = bg_split(arena, *line, ':');
         const char *path = strchr(*line, '/');
         if (path && fields.count > 2 && !*fields.items[1])
@@ -107,18 +102,18 @@ bg_machine bg_this_machine(bg_arena *arena)
 bool bg_cpu_frequency_varies(bg_arena *arena)
 {
     const char *governor =
-        read_or_empty(arena, "/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor");
+        bg_read_kernel_file(arena, "/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor");
     return *governor && !bg_after(governor, "performance");
 }
 
 double bg_available_memory(bg_arena *arena)
 {
-    bg_strings lines = bg_split(arena, read_or_empty(arena, "/proc/meminfo"), '\n');
+    bg_strings lines = bg_split(arena, bg_read_kernel_file(arena, "/proc/meminfo"), '\n');
     double available = 1024 * strtod(field(arena, lines, "MemAvailable"), NULL);
     static const char *const limits[] = {"/sys/fs/cgroup/memory.max",
                                          "/sys/fs/cgroup/memory/memory.limit_in_bytes"};
     for (size_t i = 0; i < BG_COUNT(limits); i++) {
-        double limit = strtod(read_or_empty(arena, limits[i]), NULL);
+        double limit = strtod(bg_read_kernel_file(arena, limits[i]), NULL);
         available = limit > 0 ? fmin(available, limit) : available;
     }
     return available;

@@ -10,42 +10,43 @@
 /* A file that a command read or ran, and had not made itself. */
 typedef struct {
     const char *path; /* absolute, with links resolved */
-    int64_t changed;  /* when it last was, in ns since 1970 */
+    int64_t changed;  /* its latest change, in ns since 1970 */
     bool executed;
-    uint64_t digest; /* of its content, for whoever needs it to fill in */
+    uint64_t digest; /* a hash of its content, which bg_digest_inputs() fills in */
 } bg_input;
 
 /* How a process ended, as its parent learned it. */
 typedef struct {
-    const char *program, *command; /* its file's name, and all its words; "" for a subshell */
-    int status;                    /* as from wait() */
-    uint64_t digest;               /* of the command, for whoever compares them to fill in */
-} bg_ending;
-typedef BG_LIST(bg_ending) bg_endings;
+    const char *program, *command; /* its file's name and its words; "" for a subshell */
+    int status;                    /* its status from wait() */
+    uint64_t digest;               /* a hash of `command`, from bg_relative_child_exits() */
+} bg_child_exit;
+typedef BG_LIST(bg_child_exit) bg_child_exits;
 
-/* Start with it zeroed. It adds up over several commands. */
+/* An observation starts zeroed, and may add up several commands. */
 typedef struct {
-    /* Past this many calls, or a default for 0, only shells are followed, for their `endings`. */
+    /* Past `call_limit`, or a default for 0, only shells are followed, to learn their `endings`. */
     size_t call_limit, calls;
-    bg_strings tools; /* programs whose uses, and whose children's, are told from the others' */
-    bool incomplete;  /* tracing was refused, or that limit was passed */
-    bool hides_paths; /* it has other ways to files than the calls that are followed */
-    bool lingers;     /* it left a process running, which was no longer followed */
+    bg_strings tools; /* programs whose uses, with their children's, are marked as a tool's */
+    bool incomplete;  /* Tracing was refused, or ended early. */
+    bool hides_paths; /* The command reaches files in a way that no followed call shows. */
+    bool left_process_running; /* The command left a process running, which was no longer followed.
+                                */
 
-    size_t threads;       /* the most that one command started, counting processes and itself */
-    double cores;         /* the most that one command had use for, on average over its run */
-    double waited;        /* ns in sleeps, and in waits that timed out */
-    bool hidden_waits;    /* it has timers, or waits for the disk */
-    bool escapes;         /* some process leaves its session */
-    bool connects, binds; /* a socket */
-    bool asks_locally;    /* it connects to a server on this machine, other than for names */
-    bool uses_ipc;        /* System V's, or a message queue */
-    bool out_of_space;    /* a write failed because a disk was full */
-    bg_strings written;   /* the absolute paths that it wrote, made, removed or locked */
+    size_t threads;        /* the most threads and processes that one command had in all */
+    double cores;          /* the most cores that one command wanted, averaged over its run */
+    double waited;         /* ns in sleeps, and in waits that timed out */
+    bool hidden_waits;     /* The command has timers, or waits for the disk. */
+    bool leaves_session;   /* Some process leaves its session. */
+    bool connects, binds;  /* The command connects or binds a socket. */
+    bool connects_locally; /* The command connects to a local server that is no name service. */
+    bool uses_ipc;         /* The command uses System V IPC or a message queue. */
+    bool out_of_space;     /* A write failed because a disk was full. */
+    bg_strings written;    /* the absolute paths that were written, made, removed or locked */
     BG_LIST(bg_input) inputs;
-    bg_uses uses;         /* each command's come after those of the one before */
-    bg_strings addresses; /* that it bound or connected to, as bg_socket_name() has them */
-    bg_endings endings;
+    bg_uses uses;         /* Each command's uses follow those of the command before. */
+    bg_strings addresses; /* the addresses bound or connected to, named by bg_socket_name() */
+    bg_child_exits endings;
 } bg_observation;
 
 #endif

@@ -4,16 +4,16 @@
 
 #include "os/observation.h"
 
-/* A clause on why its `uses` may lack some of its paths, or NULL. */
-const char *bg_why_unsure(const bg_observation *seen);
+/* Returns a clause that says why `uses` may lack some paths, or NULL if it lacks none. */
+const char *bg_why_uses_incomplete(const bg_observation *seen);
 
 typedef struct bg_observer bg_observer;
 
-/* Lets a stopped descendant go on, and follows it from another thread. Leave *seen alone then. */
+/* Continues a stopped descendant and observes it. *seen is off limits until that has ended. */
 bg_observer *bg_observer_start(bg_observation *seen, bg_arena *arena, pid_t held);
-/* Waits for the process to end. What was seen is then in the arena given at the start. */
+/* Waits for the process to end. What was seen lies in the arena given at the start. */
 void bg_observer_finish(bg_observer *observer);
-/* Likewise, but lets go of a process that is still running. */
+/* Ends the observation as bg_observer_finish() does, but leaves the process running. */
 void bg_observer_stop(bg_observer *observer);
 
 #endif

@@ -13,17 +13,49 @@
 #include <time.h>
 #include <unistd.h>
 
+bg_process_file bg_name_process_file(pid_t pid, const char *file)
+{
+    bg_process_file name;
+    snprintf(name.path, sizeof name.path, "/proc/%d/%s", pid, file);
+    return name;
+}
+
 bool bg_read_process_file(char *text, size_t size, pid_t pid, const char *file)
 {
-    char path[64];
-    snprintf(path, sizeof path, "/proc/%d/%s", pid, file);
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    int fd = open(bg_name_process_file(pid, file).path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return false;
     ssize_t got = read(fd, text, size - 1);
     close(fd);
     text[got < 0 ? 0 : got] = '\0';
     return got > 0;
+}
+
+double bg_number_after(const char *text, const char *label)
+{
+    const char *line = strstr(text, label);
+    return line ? strtod(line + strlen(label), NULL) : 0;
+}
+
+static double read_number(pid_t pid, const char *file, const char *label)
+{
+    char text[4096];
+    return bg_read_process_file(text, sizeof text, pid, file) ? bg_number_after(text, label) : 0;
+}
+
+double bg_process_bytes(pid_t pid, const char *file, const char *label)
+{
+    return 1024 * read_number(pid, file, label);
+}
+
+double bg_resident_size(pid_t pid)
+{
+    return bg_process_bytes(pid, "status", "\nVmRSS:");
+}
+
+pid_t bg_process_of(pid_t thread)
+{
+    return (pid_t)read_number(thread, "status", "\nTgid:");
 }
 
 typedef struct {
@@ -33,7 +65,7 @@ typedef struct {
 
 static task_status status_of(pid_t task)
 {
-    char stat[512], file[32]; /* PID (NAME) STATE PARENT ... */
+    char stat[512], file[32]; /* The file starts with PID (NAME) STATE PARENT. */
     snprintf(file, sizeof file, "task/%d/stat", task);
     const char *name_end =
         bg_read_process_file(stat, sizeof stat, task, file) ? strrchr(stat, ')') : NULL;
@@ -99,6 +131,21 @@ void bg_end_descendants(void)
             }
         }
     }
+}
+
+static int64_t nanoseconds(struct timeval time)
+{
+    return (int64_t)time.tv_sec * 1000000000 + (int64_t)time.tv_usec * 1000;
+}
+
+/* Linux gives the peak in KiB, and the disk's traffic in blocks of 512 bytes. */
+bg_usage bg_reap(pid_t child, int *status)
+{
+    struct rusage usage = {0};
+    wait4(child, status, 0, &usage);
+    return (bg_usage){.cpu = nanoseconds(usage.ru_utime) + nanoseconds(usage.ru_stime),
+                      .peak_rss = (int64_t)usage.ru_maxrss * 1024,
+                      .disk_bytes = (int64_t)(usage.ru_inblock + usage.ru_oublock) * 512};
 }
 
 void bg_end_with_parent(void)

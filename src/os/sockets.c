@@ -7,17 +7,17 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "core/util/clock.h"
+#include "core/util/file.h"
+#include "core/util/map.h"
 #include "os/files.h"
-#include "util/clock.h"
-#include "util/file.h"
-#include "util/map.h"
 
 static const char *name_port(bg_arena *arena, unsigned long port)
 {
     return port ? bg_format(arena, "port %lu", port) : NULL;
 }
 
-/* A path that starts with @ is in no folder. */
+/* A path that starts with @ names an abstract socket, which is in no folder. */
 static const char *name_path(bg_arena *arena, const char *path, pid_t user)
 {
     const char *folder = bg_process_folder(arena, user);
@@ -53,12 +53,12 @@ bool bg_is_local_server(const struct sockaddr_storage *address)
     return is_loopback && ntohs(six->sin6_port) != DNS;
 }
 
-/* From the inode of each open socket, in decimal, to a process that holds it. */
+/* Maps the inode of each open socket, in decimal, to a process that holds it. */
 static bg_map find_holders(bg_arena *arena)
 {
     bg_map holders = {0};
     bg_strings processes, descriptors;
-    bg_error hidden; /* another user's, or gone */
+    bg_error hidden; /* The process is another user's, or has ended. */
     bg_folder_list(&processes, arena, "/proc", &hidden);
     BG_EACH(const char *, process, processes) {
         size_t pid = strtoul(*process, NULL, 10);
@@ -76,10 +76,8 @@ static bg_map find_holders(bg_arena *arena)
 
 static bg_strings read_table(bg_arena *arena, const char *protocol)
 {
-    bg_bytes table = {"", 0};
-    bg_error absent; /* the kernel lacks the protocol */
-    bg_file_read(&table, arena, bg_format(arena, "/proc/net/%s", protocol), 1 << 28, &absent);
-    return bg_split(arena, table.data, '\n');
+    const char *path = bg_format(arena, "/proc/net/%s", protocol);
+    return bg_split(arena, bg_read_kernel_file(arena, path), '\n');
 }
 
 bg_listeners bg_find_listeners(bg_arena *arena)
@@ -120,7 +118,7 @@ static int connect_to(int fd, const struct sockaddr *address, socklen_t size)
     return connect(fd, address, size);
 }
 
-/* A socket on which the call has succeeded, or -1. */
+/* Returns a socket on which the call has succeeded, or -1. */
 static int try_socket(socket_call *call, const void *address, size_t size)
 {
     int fd = socket(((const struct sockaddr *)address)->sa_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
@@ -145,10 +143,11 @@ static struct sockaddr_in loopback(unsigned port)
 
 bg_port bg_port_reserve(void)
 {
-    /* Below those that the kernel gives to outgoing connections, and all of one length. */
+    /* These ports lie below those for outgoing connections, and all have five digits. */
     enum { FIRST = 20000, COUNT = 12000, TRIES = 100 };
     unsigned start = (unsigned)(bg_now() / 1000 % COUNT);
     for (unsigned tries = 0; tries < TRIES; tries++) {
+        /* The step shares no factor with COUNT, so no port is tried twice. */
         unsigned number = FIRST + (start + 113 * tries) % COUNT;
         struct sockaddr_in port = loopback(number);
         /* Holding the port itself would keep the server from it, so a name stands in for it. */

@@ -4,11 +4,11 @@
 
 #include <sys/socket.h>
 
-#include "util/text.h"
+#include "core/util/text.h"
 
-/* "port 8080" or "the socket /tmp/db", for an address that the process `user` gave; or NULL. */
+/* Names an address that the process `user` gave: "port 8080", "the socket /tmp/db", or NULL. */
 const char *bg_socket_name(bg_arena *arena, const struct sockaddr_storage *address, pid_t user);
-/* Whether the address is on this machine, and is not that of the system's name service. */
+/* Tells whether an address is on this machine, and is not that of the system's name service. */
 bool bg_is_local_server(const struct sockaddr_storage *address);
 
 typedef struct {
@@ -17,10 +17,10 @@ typedef struct {
 } bg_listener;
 typedef BG_LIST(bg_listener) bg_listeners;
 
-/* The sockets on which processes listen, as far as we may look into those. */
+/* Lists the sockets that are listened on by the processes that we may inspect. */
 bg_listeners bg_find_listeners(bg_arena *arena);
 
-/* A port that is free, and that no other check is given until bg_port_release(). Zeroed is none. */
+/* A free port that no other check is given until bg_port_release(). A zeroed one is no port. */
 typedef struct {
     unsigned number;
     int reservation;
@@ -28,7 +28,7 @@ typedef struct {
 
 bg_port bg_port_reserve(void);
 void bg_port_release(bg_port *port);
-/* Whether a connection to it on the loopback interface succeeds. */
+/* Tells whether a connection to the port on the loopback interface succeeds. */
 bool bg_port_accepts(bg_port port);
 
 #endif

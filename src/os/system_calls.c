@@ -4,7 +4,7 @@
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 
-#include "util/arena.h"
+#include "core/util/arena.h"
 
 static const bg_system_call calls[] = {
     {SYS_openat, BG_CALL_OPENS, .argument = 1, .has_folder = true},
@@ -77,7 +77,7 @@ static const bg_system_call calls[] = {
 #ifdef SYS_epoll_pwait2
     {SYS_epoll_pwait2, .kind = BG_CALL_MAY_TIME_OUT},
 #endif
-#ifdef SYS_open /* newer architectures have none of these */
+#ifdef SYS_open /* Newer architectures have none of these calls. */
     {SYS_open, BG_CALL_OPENS, .argument = 0},
     {SYS_creat, BG_CALL_CREATES, .argument = 0},
     {SYS_mkdir, BG_CALL_CHANGES_PATH, .argument = 0},
@@ -103,7 +103,7 @@ bg_system_call bg_classify_call(long number, const uint64_t *arguments)
     /* This is how a sanitizer or a crash handler prepares to trace its own process. */
     if (number == SYS_prctl && arguments[0] == PR_SET_PTRACER)
         return (bg_system_call){number, .kind = BG_CALL_TRACES};
-    /* With an address, it sends a datagram that needs no connection. */
+    /* Given an address, sendto() sends a datagram that needs no connection. */
     if (number == SYS_sendto && arguments[4])
         return (bg_system_call){number, BG_CALL_CONNECTS, .argument = 4};
     for (size_t i = 0; i < BG_COUNT(calls); i++)

@@ -7,26 +7,26 @@
 
 typedef enum {
     BG_CALL_OTHER,
-    BG_CALL_OPENS,        /* the path in `argument`, with the flags that follow it */
-    BG_CALL_OPENS_HOW,    /* likewise, but what follows points to the flags */
-    BG_CALL_CREATES,      /* the file in `argument`, or cuts it short */
-    BG_CALL_CHANGES_PATH, /* the one in `argument` */
-    BG_CALL_RENAMES,      /* or links the first path among its arguments to that in `argument` */
-    BG_CALL_WRITES,       /* to the descriptor in `argument` */
-    BG_CALL_LOCKS,        /* the file whose descriptor is the first argument */
-    BG_CALL_EXECUTES,     /* the path in `argument` */
-    BG_CALL_EXAMINES,     /* likewise, without opening it */
-    BG_CALL_LISTS,        /* the folder whose descriptor is the first argument */
-    BG_CALL_REAPS,        /* a child, whose status it stores at `argument` */
+    BG_CALL_OPENS,        /* opens the path in `argument`, with the flags that follow it */
+    BG_CALL_OPENS_HOW,    /* opens the path in `argument`; the next points to the flags */
+    BG_CALL_CREATES,      /* creates or truncates the file in `argument` */
+    BG_CALL_CHANGES_PATH, /* makes or removes the path in `argument` */
+    BG_CALL_RENAMES,      /* renames or links its first path to the one in `argument` */
+    BG_CALL_WRITES,       /* writes to the descriptor in `argument` */
+    BG_CALL_LOCKS,        /* locks the file whose descriptor is the first argument */
+    BG_CALL_EXECUTES,     /* runs the path in `argument` */
+    BG_CALL_EXAMINES,     /* looks up the path in `argument` without opening it */
+    BG_CALL_LISTS,        /* lists the folder whose descriptor is the first argument */
+    BG_CALL_REAPS,        /* reaps a child, and stores its status at `argument` */
     BG_CALL_SLEEPS,
-    BG_CALL_MAY_TIME_OUT, /* and then returns `on_timeout` */
+    BG_CALL_MAY_TIME_OUT, /* waits, and returns `on_timeout` if it times out */
     BG_CALL_HIDES_WAITS,
-    BG_CALL_CONNECTS,    /* to the socket address in `argument`, unless that is 0 */
-    BG_CALL_BINDS,       /* a socket to the address in `argument` */
-    BG_CALL_HIDES_PATHS, /* since it reaches files in a way that no later call shows */
-    BG_CALL_OPENS_RING,  /* of io_uring, with its parameters at `argument` */
+    BG_CALL_CONNECTS,    /* connects to the address in `argument`; for 0, uses IPC */
+    BG_CALL_BINDS,       /* binds a socket to the address in `argument` */
+    BG_CALL_HIDES_PATHS, /* reaches files in a way that no later call shows */
+    BG_CALL_OPENS_RING,  /* sets up io_uring, with the parameters at `argument` */
     BG_CALL_LEAVES_SESSION,
-    BG_CALL_TRACES, /* so our tracing would be in its way */
+    BG_CALL_TRACES, /* traces a process, which our own tracing would prevent */
 } bg_call_kind;
 
 typedef struct {

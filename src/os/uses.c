@@ -3,10 +3,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "core/util/file.h"
 #include "os/files.h"
-#include "util/file.h"
 
-/* Linux gives up after this many. */
+/* Linux gives up on a path after following this many links. */
 enum { MOST_LINKS = 40 };
 
 bg_use *bg_use_find(const bg_use_table *table, const char *path)
@@ -29,7 +29,7 @@ void bg_use_merge(bg_use_table *table, bg_arena *arena, bg_use use)
     known->by_others |= use.by_others & news;
 }
 
-/* What a path is now. Most lookups pass the same folders, so the disk is seldom asked. */
+/* Finds what a path is now. Most lookups pass the same folders, so the disk is seldom asked. */
 static bg_use look_at(const bg_use_table *table, bg_arena *arena, const char *path)
 {
     const bg_use *known = bg_use_find(table, path);
@@ -44,7 +44,7 @@ static bg_use look_at(const bg_use_table *table, bg_arena *arena, const char *pa
     return now;
 }
 
-static bool is_the_kernels(const char *path)
+static bool is_kernel_file(const char *path)
 {
     return bg_path_within(path, "/proc") || bg_path_within(path, "/sys") ||
            (bg_after(path, "/dev/") && !bg_path_within(path, "/dev/shm"));
@@ -63,7 +63,7 @@ void bg_use_path(bg_use_table *table, bg_arena *arena, bg_lookup lookup)
             path = bg_path_folder(scratch, path);
         else if (!bg_equal(name, "."))
             path = bg_path(scratch, path, name);
-        if (is_the_kernels(path))
+        if (is_kernel_file(path))
             break;
 
         bg_use use = look_at(table, arena, path);

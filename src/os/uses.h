@@ -4,46 +4,46 @@
 
 #include <stdint.h>
 
-#include "util/map.h"
-#include "util/text.h"
+#include "core/util/map.h"
+#include "core/util/text.h"
 
 enum {
     BG_SOUGHT = 1,  /* It was looked up. So are the folders and links on the way to any path. */
-    BG_READ = 2,    /* What it held at first was opened or run. */
+    BG_READ = 2,    /* Its original content was read or executed. */
     BG_LISTED = 4,  /* Its names were read, or would have been if it had been there. */
     BG_WRITTEN = 8, /* It was made, changed or removed. */
-    BG_TAKEN = 16,  /* It was given another name, with all that it holds. */
+    BG_TAKEN = 16,  /* It was given another name, so everything under it counts as used. */
 };
 
 typedef struct {
-    const char *path;   /* absolute; only its last part can be a link */
-    unsigned how;       /* those flags */
-    unsigned by_others; /* those of them that are not due to one of the observation's `tools` */
-    unsigned type;      /* S_IFREG and so on when it was first seen, or 0 if it was not there */
-    int64_t changed;    /* when it last had, by then, in ns since 1970 */
+    const char *path;   /* an absolute path, in which only the last part can be a link */
+    unsigned how;       /* BG_SOUGHT and the other flags */
+    unsigned by_others; /* the flags in `how` that are not due to one of the `tools` */
+    unsigned type;      /* S_IFREG or the like when first seen, or 0 if it was absent */
+    int64_t changed;    /* its latest change when first seen, in ns since 1970 */
 } bg_use;
 typedef BG_LIST(bg_use) bg_uses;
 
-/* One use for each path. Empty when zeroed. */
+/* A table holds one use for each path, and is empty when zeroed. */
 typedef struct {
     bg_uses uses;
     bg_map index;
 } bg_use_table;
 
-/* NULL where the table lacks the path. */
+/* Returns NULL where the table lacks the path. */
 bg_use *bg_use_find(const bg_use_table *table, const char *path);
 /* Adds a use, or its flags to those of an earlier one. The path is borrowed. */
 void bg_use_merge(bg_use_table *table, bg_arena *arena, bg_use use);
 
 /* One system call's path, as the command spelled it. */
 typedef struct {
-    const char *path; /* absolute */
+    const char *path; /* an absolute path */
     unsigned how;
     bool by_tool;
     bool keeps_link; /* A link at its end is not followed. */
 } bg_lookup;
 
-/* Call it before the system call has its effect. The kernel's own files are left out. */
+/* Records a lookup, and must come before the call has its effect. Kernel files are left out. */
 void bg_use_path(bg_use_table *table, bg_arena *arena, bg_lookup lookup);
 
 #endif

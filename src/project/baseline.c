@@ -4,13 +4,13 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "import/import.h"
+#include "core/saved/saved.h"
+#include "core/stats/stats.h"
+#include "core/util/file.h"
+#include "core/util/unicode.h"
+#include "core/util/units.h"
+#include "harness/import/import.h"
 #include "project/tree.h"
-#include "saved/saved.h"
-#include "stats/stats.h"
-#include "util/file.h"
-#include "util/unicode.h"
-#include "util/units.h"
 
 const char *bg_baseline_folder(const bg_project *project, const char *suite)
 {
@@ -45,7 +45,10 @@ static int load_named(const bg_run **out, const bg_project *project, const char 
     return 0;
 }
 
-/* `machine` may end in a fingerprint. NULL unless it is this one, and its name has changed. */
+/*
+ * Returns the name that earlier releases gave `machine`, with any fingerprint, or NULL if it is not
+ * this machine or its name has not changed.
+ */
 static const char *former_name(const bg_project *project, const char *machine)
 {
     const bg_machine *own = project->machine;
@@ -82,11 +85,17 @@ int bg_baseline_machines(bg_strings *out, const bg_project *project, const char 
     return 0;
 }
 
-/* A folder's JSON files, with line ends as git stores them. */
+/* A listing holds a folder's JSON files, decoded so that line ends make no difference. */
 typedef struct {
     const char *folder, *tracked;
-    bg_strings names, texts;
+    bg_strings names;
+    BG_LIST(bg_bytes) texts;
 } listing;
+
+static bool same_text(bg_bytes a, bg_bytes b)
+{
+    return a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
+}
 
 static int read_folder(listing *out, const bg_project *project, const char *commit,
                        const char *folder, bg_error *err)
@@ -100,8 +109,11 @@ static int read_folder(listing *out, const bg_project *project, const char *comm
         bg_bytes text;
         if (bg_tree_read(&text, project, commit, *path, BG_RESULT_FILE_LIMIT, err) < 0)
             return -1;
+        bg_error ignored; /* Whoever parses the file reports that it is not text. */
+        text.data = text.data ? text.data : "";
+        bg_decode_text(&text, arena, &ignored);
         BG_PUSH(arena, &out->names, bg_path_name(*path));
-        BG_PUSH(arena, &out->texts, text.data ? bg_normalise_text(arena, text).data : "");
+        BG_PUSH(arena, &out->texts, text);
     }
     return 0;
 }
@@ -113,7 +125,7 @@ static bool differ(const listing *old, const listing *new)
     for (size_t i = 0; i < new->names.count; i++)
         if (!bg_equal(old->folder, new->folder) || !bg_equal(old->tracked, new->tracked) ||
             !bg_equal(old->names.items[i], new->names.items[i]) ||
-            !bg_equal(old->texts.items[i], new->texts.items[i]))
+            !same_text(old->texts.items[i], new->texts.items[i]))
             return true;
     return false;
 }
@@ -129,13 +141,17 @@ static int load_acceptances(bg_baseline_changes *out, const bg_project *project,
         return -1;
     out->rerecorded = differ(&old, &new);
     for (size_t i = 0; i < new.names.count; i++) {
-        const char *name = new.names.items[i], *text = new.texts.items[i];
+        const char *name = new.names.items[i];
+        bg_bytes text = new.texts.items[i];
         /* An acceptance that the base has is used up, even if head edits or renames it. */
-        if (bg_strings_have(old.names, name) || bg_strings_have(old.texts, text))
+        bool is_used = bg_strings_have(old.names, name);
+        BG_EACH(const bg_bytes, former, old.texts)
+            is_used |= same_text(*former, text);
+        if (is_used)
             continue;
         bg_acceptance acceptance;
         const char *origin = bg_tree_origin(project, head.commit, bg_path(arena, new.folder, name));
-        if (bg_read_acceptance(&acceptance, arena, (bg_bytes){text, strlen(text)}, origin, err) < 0)
+        if (bg_read_acceptance(&acceptance, arena, text, origin, err) < 0)
             return -1;
         BG_PUSH(arena, &out->acceptances, acceptance);
     }
@@ -203,9 +219,9 @@ bg_baseline_age bg_baseline_age_of(const bg_project *project, bg_baseline_place 
 }
 
 /* Keeps a baseline small: thins the samples, and rounds off digits that are only noise. */
-static bg_metric condensed(bg_arena *arena, bg_metric metric)
+static bg_metric condensed_metric(bg_arena *arena, bg_metric metric)
 {
-    enum { DIGITS = 5 };
+    enum { DIGITS = 5 }; /* Rounding then moves a sample by 0.005% at most. */
     bg_numbers samples = bg_thinned(arena, metric.samples);
     bool varies = samples.count && samples.items[0] != samples.items[samples.count - 1];
     if (varies && !bg_equal(metric.unit, "bytes") && !bg_equal(metric.unit, "count")) {
@@ -235,15 +251,15 @@ static bool needs_samples(const bg_metric *metric, const bg_measurement *measure
            (owner && bg_policy_names(&owner->policy, metric->name));
 }
 
-static bg_measurement for_keeping(bg_arena *arena, const bg_suite_file *suite,
-                                  const bg_measurement *fresh)
+static bg_measurement condensed_measurement(bg_arena *arena, const bg_suite_file *suite,
+                                            const bg_measurement *fresh)
 {
     const bg_benchmark *owner = bg_owner_of(arena, suite, fresh->name);
     bg_measurement kept = *fresh;
-    kept.notes = (bg_strings){0}; /* they may name this machine's paths */
+    kept.notes = (bg_strings){0}; /* Notes may name local paths. */
     memset(&kept.metrics, 0, sizeof kept.metrics);
     BG_EACH(const bg_metric, metric, fresh->metrics) {
-        bg_metric brief = condensed(arena, *metric);
+        bg_metric brief = condensed_metric(arena, *metric);
         if (!needs_samples(metric, fresh, owner))
             brief.samples = brief.means = (bg_numbers){0};
         BG_PUSH(arena, &kept.metrics, brief);
@@ -251,7 +267,7 @@ static bg_measurement for_keeping(bg_arena *arena, const bg_suite_file *suite,
     return kept;
 }
 
-/* The place in the suite of a result's benchmark. Results that it no longer has go last. */
+/* Returns the position of a result's benchmark in the suite. One that was removed comes last. */
 static size_t owner_index(bg_arena *arena, const bg_suite_file *suite, const char *result)
 {
     const bg_benchmark *owner = bg_owner_of(arena, suite, result);
@@ -275,7 +291,7 @@ static bg_run merged(bg_arena *arena, const bg_suite_file *suite, const bg_run *
                      const bg_run *fresh, bool complete)
 {
     const bool *superseded = find_superseded(arena, suite, fresh);
-    /* Two branches that each update some entries must not both change this line. */
+    /* A partial update keeps the old commit, or two branches' updates would conflict on it. */
     bg_run all = {.commit = complete || !old->measurements.count ? fresh->commit : old->commit,
                   .machine = fresh->machine};
     BG_EACH(const bg_measurement, each, old->measurements)
@@ -284,7 +300,7 @@ static bg_run merged(bg_arena *arena, const bg_suite_file *suite, const bg_run *
             *bg_run_entry(arena, &all, each->name) = *each;
     BG_EACH(const bg_measurement, each, fresh->measurements)
         if (!each->error)
-            *bg_run_entry(arena, &all, each->name) = for_keeping(arena, suite, each);
+            *bg_run_entry(arena, &all, each->name) = condensed_measurement(arena, suite, each);
     return all;
 }
 
@@ -299,7 +315,7 @@ static bg_run ordered(bg_arena *arena, const bg_suite_file *suite, const bg_run 
     return sorted;
 }
 
-static int update(const bg_project *project, const bg_source *suite, const bg_run *fresh,
+static int update(const bg_project *project, const bg_suite_source *suite, const bg_run *fresh,
                   bool complete, bg_error *err)
 {
     bg_arena *arena = project->arena;
@@ -319,9 +335,8 @@ static int update(const bg_project *project, const bg_source *suite, const bg_ru
     return bg_file_replace(arena, path, bg_text_bytes(&text), err);
 }
 
-/* Several `record`s with different filters may run at once, and each must see what the last wrote.
- */
-int bg_baseline_update(const bg_project *project, const bg_source *suite, const bg_run *fresh,
+/* Several `record`s with different filters may run at once, and each must see the last's update. */
+int bg_baseline_update(const bg_project *project, const bg_suite_source *suite, const bg_run *fresh,
                        bool complete, bg_error *err)
 {
     int lock;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "model/picks.h"
+#include "core/model/picks.h"
 
 static bool reaches(const char *glob, const char *name)
 {

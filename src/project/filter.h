@@ -1,19 +1,19 @@
-/* --filter: which results the user asked for. */
+/* Decides which results the user asked for with --filter. */
 #ifndef BG_PROJECT_FILTER_H
 #define BG_PROJECT_FILTER_H
 
-#include "util/text.h"
+#include "core/util/text.h"
 
 /*
- * Whether any --filter glob picks a result: by its name or by what precedes any slash in it, with
- * or without the suite in front. With no globs, all are picked.
+ * Reports whether any glob picks a result, by its name or by what precedes any slash in it, with or
+ * without the suite in front. With no globs, all results are picked.
  */
 bool bg_filter_picks(bg_strings globs, const char *suite, const char *name);
-/* Whether any glob could pick the result or one below it, whose names are not known yet. */
+/* Reports whether any glob could pick the result, or one below it whose name is not known yet. */
 bool bg_filter_reaches(bg_strings globs, const char *suite, const char *name);
 /*
- * What a harness's own names for the picked results start with, once a slash is added to each.
- * For "go/BenchmarkSort" that is "BenchmarkSort/". It is "" where nothing is known.
+ * Returns what a harness's own names for the picked results start with, once a slash is added to
+ * each. For "go/BenchmarkSort" that is "BenchmarkSort/". It is "" if nothing is known.
  */
 const char *bg_filter_prefix(bg_arena *arena, bg_strings globs, const char *suite,
                              const char *benchmark);

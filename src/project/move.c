@@ -2,11 +2,11 @@
 
 #include <string.h>
 
+#include "core/util/file.h"
+#include "core/util/map.h"
 #include "project/tree.h"
-#include "util/file.h"
-#include "util/map.h"
 
-/* The root of the project that has a suite at `path`, if it is laid out like this one; or NULL. */
+/* Returns the root of a project that is laid out like ours and has a suite at `path`, or NULL. */
 static const char *root_around(bg_arena *arena, const char *path, const char *suites)
 {
     const char *folder = bg_format(arena, "/%s", bg_path_folder(arena, path));
@@ -17,7 +17,7 @@ static const char *root_around(bg_arena *arena, const char *path, const char *su
     return bg_copy_bytes(arena, folder + 1, size ? size - 1 : 0);
 }
 
-/* How many of the files removed from `from` are now in `to`; but 0 unless that is most of them. */
+/* Counts the files removed from `from` that are now in `to`. Returns 0 if that is under half. */
 static size_t count_moved(bg_arena *arena, bg_strings removed, const bg_map *files,
                           const char *from, const char *to)
 {
@@ -38,7 +38,7 @@ int bg_project_follow_move(bg_project *project, const char *base, const char *he
     if (!root || !suites || bg_tree_has_suites(project, base))
         return 0;
 
-    /* Two commits from before the move are both found from the working tree. */
+    /* If head is also from before the move, only the working tree shows where the project went. */
     if (head && !bg_tree_has_suites(project, head))
         head = NULL;
     bg_strings now, changed, removed = {0}, candidates = {0};

@@ -4,7 +4,7 @@
 
 #include "project/project.h"
 
-/* Sets project->former_root, if it has moved since `base`. A NULL `head` is the working tree. */
+/* Sets former_root if the project has moved since `base`. A NULL `head` is the working tree. */
 int bg_project_follow_move(bg_project *project, const char *base, const char *head, bg_error *err);
 
 #endif

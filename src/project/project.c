@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "util/file.h"
+#include "core/util/file.h"
 
 static const char *nearest_root(bg_arena *arena, const char *start)
 {

@@ -1,7 +1,7 @@
 #include "project/result_policy.h"
 
-#include "model/picks.h"
-#include "util/file.h"
+#include "core/model/picks.h"
+#include "core/util/file.h"
 
 bg_named_policy bg_policy_of(const bg_benchmark *benchmark)
 {
@@ -13,7 +13,7 @@ bg_policy bg_result_policy(bg_arena *arena, bg_named_policy owner, const char *r
                            const char *stage_of)
 {
     bg_policy policy = *owner.policy;
-    policy.is_a_stages = stage_of != NULL;
+    policy.is_for_stage = stage_of != NULL;
     if (stage_of)
         policy.budgets = (bg_limits){0};
     BG_EACH(const bg_policy_entry, entry, owner.policy->results) {

@@ -10,12 +10,13 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "core/util/clock.h"
+#include "core/util/units.h"
+#include "harness/import/import.h"
 #include "judge/stopping.h"
 #include "os/machine.h"
-#include "util/clock.h"
-#include "util/units.h"
 
-/* Kept back from the deadline for `teardown` and the reports: a twentieth, up to two seconds. */
+/* A twentieth of the deadline, up to two seconds, is kept back for `teardown` and the reports. */
 static const double CLOSING_SHARE = 0.05, LONGEST_CLOSING = 2 * BG_SECOND;
 
 static void report_progress(const bg_session *session, const char *doing)
@@ -48,6 +49,7 @@ int bg_session_open(bg_session *out, bg_arena *arena, const bg_settings *setting
     /* Inside a git hook, these would point every arm's git commands at the user's repository. */
     if (bg_host_open(&out->host, arena, bg_git_local_variables(), err) < 0)
         return -1;
+    out->host.read_results = bg_import_output;
     double deadline = fmin(settings->deadline, 1e18);
     if (deadline > 0)
         out->host.deadline =
@@ -96,7 +98,7 @@ void bg_progress(const bg_session *session, const char *format, ...)
     report_progress(session, doing);
 }
 
-/* Those that come after are taken to be like those so far. */
+/* The benchmarks to come are assumed to take as long, on average, as those so far. */
 void bg_expect(bg_session *session, double time_left, size_t benchmarks_after)
 {
     if (!session->benchmark_began)
@@ -125,5 +127,5 @@ bg_effort bg_session_effort(const bg_session *session, bg_effort asked, bool for
     }
     if (forced.max_time > 0)
         asked.max_time = forced.max_time;
-    return bg_effort_in_full(asked, for_verdict);
+    return bg_effort_with_defaults(asked, for_verdict);
 }

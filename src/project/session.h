@@ -1,21 +1,21 @@
-/* What every workflow that measures starts from. */
+/* A session holds what every command that measures needs: settings, the project and the machine. */
 #ifndef BG_PROJECT_SESSION_H
 #define BG_PROJECT_SESSION_H
 
-#include "model/policy.h"
-#include "model/run.h"
+#include "core/model/policy.h"
+#include "core/model/run.h"
 #include "project/project.h"
 #include "runner/process.h"
 
-/* What the user asked for. Zero is the default throughout. */
+/* The settings are what the user asked for. Zero is the default throughout. */
 typedef struct {
     bg_layout layout;
     bg_strings suites, filters;
     const char *machine, *cache;
     double cache_size;
-    bg_effort effort; /* outranks the suites' */
+    bg_effort effort; /* the command line's effort, which overrides the suites' */
 
-    double deadline; /* ns from the start */
+    double deadline; /* in ns from the start of the session */
 
     /* `doing` is NULL where only time has passed. `time_left` is an estimate in ns, or NaN. */
     void (*on_progress)(void *context, const char *doing, double time_left);
@@ -28,9 +28,9 @@ typedef struct {
     bg_project project;
     bg_host host;
     bg_machine machine;
-    int tree_lock; /* or -1 */
+    int tree_lock; /* the descriptor that locks the working tree, or -1 */
 
-    /* For estimating the time that is left. */
+    /* These fields serve to estimate the time that is left. */
     int64_t benchmark_began, expected_end;
     double benchmarks_time;
     size_t benchmarks_done;
@@ -48,7 +48,7 @@ BG_PRINTF(2, 3) void bg_progress(const bg_session *session, const char *format, 
 /* Says how long the benchmark in hand is likely to go on, and how many come after it. */
 void bg_expect(bg_session *session, double time_left, size_t benchmarks_after);
 void bg_benchmark_done(bg_session *session);
-/* A benchmark's effort in full, with the command line's word on it. */
+/* Completes a benchmark's effort with the command line's overrides and the defaults. */
 bg_effort bg_session_effort(const bg_session *session, bg_effort asked, bool for_verdict);
 
 #endif

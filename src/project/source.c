@@ -2,15 +2,15 @@
 
 #include <string.h>
 
+#include "core/util/file.h"
+#include "core/util/secrets.h"
 #include "project/tree.h"
-#include "util/file.h"
-#include "util/secrets.h"
 
-static int load(bg_source *out, const bg_project *project, const char *commit, const char *path,
-                bg_error *err)
+static int load(bg_suite_source *out, const bg_project *project, const char *commit,
+                const char *path, bg_error *err)
 {
     bg_arena *arena = project->arena;
-    *out = (bg_source){.name = bg_suite_name(arena, path), .path = path};
+    *out = (bg_suite_source){.name = bg_suite_name(arena, path), .path = path};
     if (bg_tree_read(&out->text, project, commit, path, BG_SUITE_FILE_LIMIT, err) < 0)
         return -1;
     if (!out->text.data)
@@ -39,7 +39,7 @@ static int list_yaml(bg_strings *out, const bg_project *project, const char *com
     return 0;
 }
 
-static int load_either_ending(bg_source *out, const bg_project *project, const char *commit,
+static int load_either_ending(bg_suite_source *out, const bg_project *project, const char *commit,
                               const char *folder, const char *name, bg_error *err)
 {
     bg_strings paths;
@@ -51,21 +51,21 @@ static int load_either_ending(bg_source *out, const bg_project *project, const c
     return load(out, project, commit, bg_format(project->arena, "%s/%s.yml", folder, name), err);
 }
 
-int bg_source_at(bg_source *out, const bg_project *project, const char *commit,
-                 const bg_source *like, bg_error *err)
+int bg_source_at(bg_suite_source *out, const bg_project *project, const char *commit,
+                 const bg_suite_source *suite, bg_error *err)
 {
-    if (load(out, project, commit, like->path, err) < 0)
+    if (load(out, project, commit, suite->path, err) < 0)
         return -1;
     return out->text.data
                ? 0
                : load_either_ending(out, project, commit,
-                                    bg_path_folder(project->arena, like->path), like->name, err);
+                                    bg_path_folder(project->arena, suite->path), suite->name, err);
 }
 
 /* Other YAML may lie beside a benchmark's sources, so only this key marks a file as a suite. */
 static bool looks_like_suite(const bg_project *project, const char *commit, const char *path)
 {
-    bg_source source;
+    bg_suite_source source;
     bg_error unreadable;
     return bg_is_yaml(path) && load(&source, project, commit, path, &unreadable) == 0 &&
            source.text.data &&
@@ -76,7 +76,7 @@ static bool looks_like_suite(const bg_project *project, const char *commit, cons
 static void find_nested(bg_strings *out, const bg_project *project, const char *commit,
                         const char *folder, size_t depth)
 {
-    enum { DEEPEST = 3 };
+    enum { MAX_DEPTH = 3 }; /* The search only yields a warning, so it need not be complete. */
     bg_strings paths;
     bg_error unreadable;
     if (bg_tree_list(&paths, project, commit, folder, "", &unreadable) < 0)
@@ -84,7 +84,7 @@ static void find_nested(bg_strings *out, const bg_project *project, const char *
     BG_EACH(const char *, path, paths) {
         if (depth && looks_like_suite(project, commit, *path))
             BG_PUSH(project->arena, out, bg_project_shown_path(project, *path));
-        else if (depth < DEEPEST && *bg_path_name(*path) != '_')
+        else if (depth < MAX_DEPTH && *bg_path_name(*path) != '_')
             find_nested(out, project, commit, *path, depth + 1);
     }
 }
@@ -109,7 +109,7 @@ int bg_sources_all(bg_sources *out, const bg_project *project, const char *commi
         return -1;
     *out = (bg_sources){0};
     BG_EACH(const char *, path, paths) {
-        bg_source source;
+        bg_suite_source source;
         if (load(&source, project, commit, *path, err) < 0)
             return -1;
         BG_PUSH(project->arena, out, source);
@@ -136,12 +136,12 @@ static int no_such_suite(const bg_project *project, const char *commit, const ch
                    bg_join(project->arena, names, ", "));
 }
 
-static int load_operand(bg_source *out, const bg_project *project, const char *commit,
+static int load_operand(bg_suite_source *out, const bg_project *project, const char *commit,
                         const char *operand, bg_error *err)
 {
     bg_arena *arena = project->arena;
     const char *name = bg_suite_name(arena, operand);
-    *out = (bg_source){0};
+    *out = (bg_suite_source){0};
     if (!bg_equal(name, operand) && !bg_is_folder(operand)) {
         const char *folder = bg_path_resolve(arena, bg_path_folder(arena, operand));
         if (load(out, project, commit, bg_path(arena, folder, bg_path_name(operand)), err) < 0)
@@ -160,7 +160,7 @@ int bg_sources_load(bg_sources *out, const bg_project *project, const char *comm
     if (!operands.count && bg_sources_all(&found, project, commit, err) < 0)
         return -1;
     BG_EACH(const char *, operand, operands) {
-        bg_source source;
+        bg_suite_source source;
         if (load_operand(&source, project, commit, *operand, err) < 0)
             return -1;
         BG_PUSH(project->arena, &found, source);
@@ -170,7 +170,7 @@ int bg_sources_load(bg_sources *out, const bg_project *project, const char *comm
 
     *out = (bg_sources){0};
     bg_map seen = {0};
-    BG_EACH(const bg_source, source, found) {
+    BG_EACH(const bg_suite_source, source, found) {
         size_t earlier;
         if (!source->file)
             return bg_fail(err, "%s",
@@ -201,7 +201,7 @@ const bg_benchmark *bg_owner_of(bg_arena *scratch, const bg_suite_file *suite, c
 bool bg_filter_wants(bg_arena *scratch, bg_strings globs, const char *suite,
                      const bg_benchmark *benchmark)
 {
-    if (benchmark->format)
+    if (benchmark->harness)
         return bg_filter_reaches(globs, suite, benchmark->name);
     BG_EACH(const bg_stage, stage, benchmark->stages)
         if (stage->name &&
@@ -211,7 +211,7 @@ bool bg_filter_wants(bg_arena *scratch, bg_strings globs, const char *suite,
     return bg_filter_picks(globs, suite, benchmark->name);
 }
 
-bool bg_filter_wants_any(bg_arena *scratch, bg_strings globs, const bg_source *suite)
+bool bg_filter_wants_any(bg_arena *scratch, bg_strings globs, const bg_suite_source *suite)
 {
     BG_EACH(const bg_benchmark, benchmark, suite->file->benchmarks)
         if (bg_filter_wants(scratch, globs, suite->name, benchmark))

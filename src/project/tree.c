@@ -1,6 +1,6 @@
 #include "project/tree.h"
 
-#include "util/file.h"
+#include "core/util/file.h"
 
 const char *bg_tree_path(const bg_project *project, const char *commit, const char *path)
 {
@@ -16,7 +16,7 @@ bool bg_tree_has_suites(const bg_project *project, const char *commit)
 {
     const char *folder = bg_project_tracked_path(project, project->suites);
     bg_strings names;
-    bg_error unreadable; /* whoever reads the suites reports that */
+    bg_error unreadable; /* Whoever reads the suites reports this error. */
     if (!folder || bg_repo_list(&names, project->repo, commit, folder, &unreadable) < 0)
         return true;
     BG_EACH(const char *, name, names)

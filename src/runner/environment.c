@@ -3,8 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "util/file.h"
-#include "util/secrets.h"
+#include "core/util/file.h"
+#include "core/util/secrets.h"
 
 static const char *value_of(bg_strings environment, const char *name, size_t size)
 {

@@ -1,14 +1,15 @@
 #include "runner/failures.h"
-#include "util/file.h"
-#include "util/map.h"
-#include "util/secrets.h"
 
 #include <errno.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/statvfs.h>
 #include <sys/wait.h>
+
+#include "core/util/file.h"
+#include "core/util/map.h"
+#include "core/util/secrets.h"
+#include "os/files.h"
 
 /* How a shell reports a child that could not start, or that a signal ended. */
 enum { NOT_EXECUTABLE = 126, NOT_FOUND = 127, SIGNALLED = 128 };
@@ -33,45 +34,45 @@ bool bg_was_killed(int status)
     return signal_of(status) > 0 && signal_of(status) < NSIG;
 }
 
-bg_endings bg_endings_within(bg_arena *arena, bg_endings endings, const char *root)
+bg_child_exits bg_relative_child_exits(bg_arena *arena, bg_child_exits endings, const char *root)
 {
     const char *prefix = bg_format(arena, "%s/", root);
-    bg_endings relative = {0};
-    BG_EACH(const bg_ending, each, endings) {
+    bg_child_exits relative = {0};
+    BG_EACH(const bg_child_exit, each, endings) {
         const char *command = bg_mask(arena, bg_replace(arena, each->command, prefix, ""));
         BG_PUSH(arena, &relative,
-                (bg_ending){bg_copy(arena, bg_mask(arena, each->program)), command, each->status,
-                            bg_hash(0, command)});
+                (bg_child_exit){bg_copy(arena, bg_mask(arena, each->program)), command,
+                                each->status, bg_hash(0, command)});
     }
     return relative;
 }
 
-static bool crashed(const bg_ending *ending)
+static bool crashed(const bg_child_exit *ending)
 {
     int signal = WIFSIGNALED(ending->status) ? WTERMSIG(ending->status) : 0;
     return signal == SIGSEGV || signal == SIGABRT || signal == SIGBUS || signal == SIGILL ||
            signal == SIGFPE || signal == SIGTRAP;
 }
 
-static bool could_not_start(const bg_ending *ending)
+static bool could_not_start(const bg_child_exit *ending)
 {
     int code = WIFEXITED(ending->status) ? WEXITSTATUS(ending->status) : 0;
     return code == NOT_EXECUTABLE || code == NOT_FOUND;
 }
 
-static bool failed(const bg_ending *ending)
+static bool failed(const bg_child_exit *ending)
 {
-    /* Their status 1 is an answer, or says that there was nothing to do. */
+    /* For these programs, status 1 is an answer, or says that there was nothing to do. */
     static const char *const answering[] = {"grep",  "egrep", "fgrep", "cmp",   "diff",
                                             "test",  "[",     "which", "pgrep", "pkill",
                                             "mkdir", "rmdir", "rm",    "ln",    "kill"};
     for (size_t i = 0; i < BG_COUNT(answering); i++)
         if (bg_equal(ending->program, answering[i]) && WEXITSTATUS(ending->status) == 1)
             return false;
-    /* Harnesses ask it about remotes and branches, which only the working tree has. */
+    /* Harnesses ask git about remotes and branches, which only the working tree has. */
     if (bg_equal(ending->program, "git") && WIFEXITED(ending->status))
         return false;
-    /* These are sent to a process that is no longer needed. */
+    /* These signals are sent to a process that is no longer needed. */
     int signal = signal_of(ending->status);
     return ending->status && signal != SIGPIPE && signal != SIGTERM && signal != SIGINT &&
            signal != SIGHUP;
@@ -81,11 +82,11 @@ typedef struct {
     size_t successes, failures;
 } tally;
 
-/* Of the processes that ran the same program as `like`, or exactly the same command. */
-static tally count(bg_endings all, const bg_ending *like, bool exactly)
+/* Counts the processes that ran the same program as `like`, or `exactly` the same command. */
+static tally count(bg_child_exits all, const bg_child_exit *like, bool exactly)
 {
     tally found = {0};
-    BG_EACH(const bg_ending, each, all) {
+    BG_EACH(const bg_child_exit, each, all) {
         if (!bg_equal(each->program, like->program) || (exactly && each->digest != like->digest))
             continue;
         found.successes += !each->status;
@@ -98,14 +99,14 @@ static tally count(bg_endings all, const bg_ending *like, bool exactly)
  * Scripts also run commands just to see whether they fail. So a failure counts where it has taken
  * the place of a success, or is a crash.
  */
-static bool is_new_failure(const bg_ending *ending, bg_endings head, bg_endings base)
+static bool is_new_failure(const bg_child_exit *ending, bg_child_exits head, bg_child_exits base)
 {
     if (!failed(ending))
         return false;
     tally command = count(base, ending, true), program = count(base, ending, false);
     if (command.failures)
         return false;
-    if (!*ending->program) /* a subshell, or a name that is not on PATH */
+    if (!*ending->program) /* It is a subshell, or a name that is not on PATH. */
         return could_not_start(ending) && head.count <= base.count;
     if (command.successes)
         return count(head, ending, true).successes < command.successes;
@@ -113,16 +114,16 @@ static bool is_new_failure(const bg_ending *ending, bg_endings head, bg_endings 
            (crashed(ending) || count(head, ending, false).successes < program.successes);
 }
 
-static const char *describe(bg_arena *arena, const bg_ending *ending)
+static const char *describe(bg_arena *arena, const bg_child_exit *ending)
 {
     return !*ending->program ? "a command was not found"
                              : bg_format(arena, "`%.120s` %s", ending->command,
                                          bg_describe_status(arena, ending->status));
 }
 
-const char *bg_find_new_failure(bg_arena *arena, bg_endings head, bg_endings base)
+const char *bg_find_new_failure(bg_arena *arena, bg_child_exits head, bg_child_exits base)
 {
-    BG_EACH(const bg_ending, ending, head)
+    BG_EACH(const bg_child_exit, ending, head)
         if (is_new_failure(ending, head, base))
             return describe(arena, ending);
     return NULL;
@@ -139,10 +140,10 @@ static bool names_a_file(bg_arena *arena, const char *command, const char *folde
     return false;
 }
 
-const char *bg_find_added_failure(bg_arena *arena, bg_endings head, bg_endings base,
+const char *bg_find_added_failure(bg_arena *arena, bg_child_exits head, bg_child_exits base,
                                   const char *folder)
 {
-    BG_EACH(const bg_ending, ending, head)
+    BG_EACH(const bg_child_exit, ending, head)
         if (failed(ending) && !count(base, ending, true).failures &&
             count(head, ending, false).failures > count(base, ending, false).failures &&
             !count(head, ending, true).successes && names_a_file(arena, ending->command, folder))
@@ -172,8 +173,7 @@ int bg_check_space(const char *folder, const char *output, bg_error *err)
     /* A compiler removes what it could not finish, which leaves room again. */
     bool said_so =
         output && (strcasestr(output, strerror(ENOSPC)) || strcasestr(output, strerror(EDQUOT)));
-    const char *temporary = getenv("TMPDIR");
-    if (said_so || is_full(folder) || is_full(temporary && *temporary ? temporary : "/tmp"))
+    if (said_so || is_full(folder) || is_full(bg_temporary_folder()))
         return bg_disk_full(folder, err);
     return 0;
 }

@@ -1,5 +1,6 @@
 #include "runner/heap_count.h"
 
+#include "os/programs.h"
 #include "runner/environment.h"
 #include "runner/metrics.h"
 
@@ -23,9 +24,9 @@ static bool start_probe(bg_job *job, counted_arm *arm, bg_arena *arena, size_t s
         return false;
     bg_call call = arm->stages.items[stage];
     call.settings = bg_heap_probe_environment(
-        arm->probe, bg_environment_get(arm->runner->environment, "LD_PRELOAD"));
+        arm->probe, bg_environment_get(arm->runner->environment, BG_PRELOAD_VARIABLE));
     *job = bg_runner_job(arm->runner, arena, &call);
-    job->timeout *= 2; /* counting slows it */
+    job->timeout *= 2; /* Counting slows the command. */
     return true;
 }
 
@@ -89,7 +90,7 @@ int bg_count_heap(bg_run *out, bg_runner *const *arms, size_t count, bg_arena *a
     counted_arm counted[BG_MOST_JOBS];
     if (count_stages(counted, arms, count, arena, err) < 0)
         return -1;
-    /* One run that dies would otherwise take the heap's gate with it. */
+    /* An arm that died runs once more, since without counts its heap would not be gated. */
     for (size_t i = 0; i < count; i++)
         if (counted[i].died && count_stages(&counted[i], &arms[i], 1, arena, err) < 0)
             return -1;

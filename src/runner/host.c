@@ -1,23 +1,22 @@
 #include "runner/host.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "core/util/clock.h"
+#include "core/util/file.h"
+#include "core/util/units.h"
+#include "os/channels.h"
 #include "os/embed.h"
 #include "os/files.h"
 #include "os/processes.h"
-#include "util/clock.h"
-#include "util/file.h"
-#include "util/units.h"
 
-/*
- * A check ends within 5 s of a stop. After the grace it tidies the cache, and writes its reports.
- */
+/* A check ends within 5 s of a stop, and must tidy the cache and report after the grace. */
 static const double GRACE = 4 * BG_SECOND, TIME_FOR_CHORES = 0.7 * BG_SECOND;
+/* Whoever pauses notices a stop within this time. */
 enum { PAUSE_MS = 20 };
 
 BG_EMBED(launcher_program, BG_BUILD "/obj/launcher")
@@ -104,7 +103,7 @@ void bg_explain_refusal(int cause, bg_error *err)
 }
 
 /* The answer is a list of strings. The last is the error's message, or "" where there is none. */
-static _Noreturn void do_in_child(bg_chore chore, bg_arena *arena, int answer)
+static _Noreturn void do_in_child(bg_forked_task chore, bg_arena *arena, int answer)
 {
     bg_end_with_parent();
     bg_strings out = {0};
@@ -117,7 +116,8 @@ static _Noreturn void do_in_child(bg_chore chore, bg_arena *arena, int answer)
     _exit(bg_write_all(answer, text.data, text.size) < 0);
 }
 
-static int read_answer(bg_text *out, int answer, const bg_host *host, bg_chore chore, bg_error *err)
+static int read_answer(bg_text *out, int answer, const bg_host *host, bg_forked_task chore,
+                       bg_error *err)
 {
     char chunk[65536];
     for (ssize_t got = 1; got > 0;) {
@@ -135,12 +135,13 @@ static int read_answer(bg_text *out, int answer, const bg_host *host, bg_chore c
     return 0;
 }
 
-int bg_host_do(bg_strings *out, bg_arena *arena, const bg_host *host, bg_chore chore, bg_error *err)
+int bg_host_run_forked(bg_strings *out, bg_arena *arena, const bg_host *host, bg_forked_task chore,
+                       bg_error *err)
 {
     int ends[2];
     if (!chore.cleans_up && bg_host_check(host, err) < 0)
         return -1;
-    if (pipe2(ends, O_CLOEXEC) < 0)
+    if (bg_open_pipe(ends) < 0)
         return bg_cannot_start(errno, err);
     pid_t child = fork();
     if (child == 0)

@@ -5,10 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/util/file.h"
 #include "os/counter.h"
 #include "runner/environment.h"
-#include "util/file.h"
 
+/* A command is given this many times its `timeout` under Valgrind. */
 enum { VALGRIND_SLOWDOWN = 50 };
 
 bg_instruction_counter bg_find_instruction_counter(bg_arena *arena, const bg_host *host)
@@ -30,17 +31,17 @@ static void make_repeatable(bg_job *job, bg_arena *arena, const bg_call *call)
         bg_environment_prepend(arena, job->environment, "GODEBUG", "asyncpreemptoff=1", ',');
 }
 
+static void attach_counter(void *counter, pid_t held)
+{
+    *(int *)counter = bg_instruction_counter_open(held);
+    kill(held, SIGCONT);
+}
+
 static int count_on_cpu(double *count, bg_execution *process, bg_arena *arena, bg_job job,
                         bg_error *err)
 {
-    job.held = true;
-    if (bg_start(process, arena, &job, 1, err) < 0)
-        return -1;
-    int counter = process->pid ? bg_instruction_counter_open(process->pid) : -1, status = 0;
-    if (process->pid)
-        kill(process->pid, SIGCONT);
-    while (status == 0 && bg_is_running(&job))
-        status = bg_await(process, arena, &job, 1, 0, err);
+    int counter = -1;
+    int status = bg_launch_attached(process, arena, job, attach_counter, &counter, err);
     *count = bg_instruction_counter_close(counter);
     return status;
 }

@@ -6,15 +6,15 @@
 
 typedef struct {
     const char *unit;
-    const char *valgrind; /* the program; or NULL for the CPU's counter */
+    const char *valgrind; /* the path of Valgrind, or NULL for the CPU's counter */
 } bg_instruction_counter;
 
-/* Its unit is NULL where this machine has neither. */
+/* The unit is NULL where this machine has neither a counter in its CPU nor Valgrind. */
 bg_instruction_counter bg_find_instruction_counter(bg_arena *arena, const bg_host *host);
 
 typedef struct {
     double count;
-    const char *failure; /* why there is none, or NULL */
+    const char *failure; /* why there is no count, or NULL */
 } bg_instruction_count;
 
 /* `folder` is for temporary files. Errors are those of bg_launch(). */

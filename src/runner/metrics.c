@@ -3,8 +3,8 @@
 #include <math.h>
 #include <sys/stat.h>
 
-#include "util/file.h"
-#include "util/units.h"
+#include "core/util/file.h"
+#include "core/util/units.h"
 
 static bg_metric *set(bg_arena *arena, bg_measurement *measurement, const char *name, double value)
 {
@@ -32,15 +32,15 @@ static void set_times(bg_arena *arena, bg_measurement *measurement, const bg_exe
                       bool less_queueing, double items)
 {
     double time = fmax(1, outcome->wall - (less_queueing ? outcome->queued : 0));
-    bg_metric *metric = set(arena, measurement, "time", time);
+    bg_metric *metric = set(arena, measurement, BG_TIME, time);
     BG_PUSH(arena, &metric->operations, time);
-    set(arena, measurement, "cpu_time", outcome->cpu);
-    set(arena, measurement, "cpu_percent", round(1000 * outcome->cpu / time) / 10);
-    set(arena, measurement, "peak_rss", outcome->peak_rss);
+    set(arena, measurement, BG_CPU_TIME, outcome->cpu);
+    set(arena, measurement, BG_CPU_PERCENT, round(1000 * outcome->cpu / time) / 10);
+    set(arena, measurement, BG_PEAK_RSS, outcome->peak_rss);
     set(arena, measurement, BG_TOTAL_RSS, outcome->total_rss);
-    set(arena, measurement, "ops_per_second", BG_SECOND / time);
+    set(arena, measurement, BG_OPS_PER_SECOND, BG_SECOND / time);
     if (items > 0)
-        set(arena, measurement, "items_per_second", items * BG_SECOND / time);
+        set(arena, measurement, BG_ITEMS_PER_SECOND, items * BG_SECOND / time);
 }
 
 void bg_metrics_timed(bg_run *out, bg_arena *arena, const bg_benchmark *benchmark,
@@ -67,12 +67,12 @@ static void set_counts(bg_arena *arena, bg_measurement *measurement, const bg_he
         BG_PUSH(arena, &measurement->notes, bg_format(arena, "heap not counted: %s", gap));
         return;
     }
-    set(arena, measurement, "peak_heap", counts->peak_heap);
-    set(arena, measurement, "allocations", counts->allocations);
-    set(arena, measurement, "deallocations", counts->deallocations);
-    set(arena, measurement, "allocated_bytes", counts->allocated_bytes);
-    set(arena, measurement, "deallocated_bytes", counts->deallocated_bytes);
-    set(arena, measurement, "leaked_bytes", counts->leaked_bytes);
+    set(arena, measurement, BG_PEAK_HEAP, counts->peak_heap);
+    set(arena, measurement, BG_ALLOCATIONS, counts->allocations);
+    set(arena, measurement, BG_DEALLOCATIONS, counts->deallocations);
+    set(arena, measurement, BG_ALLOCATED_BYTES, counts->allocated_bytes);
+    set(arena, measurement, BG_DEALLOCATED_BYTES, counts->deallocated_bytes);
+    set(arena, measurement, BG_LEAKED_BYTES, counts->leaked_bytes);
 }
 
 void bg_metrics_counted(bg_run *out, bg_arena *arena, const bg_benchmark *benchmark,
@@ -99,11 +99,11 @@ void bg_metrics_served(bg_run *out, bg_arena *arena, bg_descendants before, bg_d
     bg_measurement *first = out->measurements.items;
     if (!out->measurements.count || !first->metrics.count)
         return;
-    first->metrics.capacity = 0; /* they are borrowed from what the harness reported */
+    first->metrics.capacity = 0; /* The metrics are borrowed, so adding one must copy them. */
     /* The C library runs for a set time, and so asks more of a service that is faster. */
-    set(arena, first, "service_cpu_time", fmax(0, after.cpu - before.cpu))->incidental =
+    set(arena, first, BG_SERVICE_CPU_TIME, fmax(0, after.cpu - before.cpu))->incidental =
         first->in_process;
-    set(arena, first, "service_peak_rss", after.peak_rss);
+    set(arena, first, BG_SERVICE_PEAK_RSS, after.peak_rss);
 }
 
 const char *bg_metrics_sized(bg_run *out, bg_arena *arena, const bg_benchmark *benchmark,
@@ -125,11 +125,11 @@ const char *bg_metrics_sized(bg_run *out, bg_arena *arena, const bg_benchmark *b
                          *benchmark->size ? benchmark->size : ".");
     bg_measurement *entry = bg_run_entry(arena, out, benchmark->name);
     bg_property_set(arena, &entry->details, (bg_property){BG_SIZE_OF, benchmark->size, false});
-    bg_metric_entry(arena, entry, "size", "bytes", false)->value = size;
+    bg_metric_entry(arena, entry, BG_FILE_SIZE, "bytes", false)->value = size;
     return NULL;
 }
 
-/* An entry that picks one of the library's benchmarks by name need not say it twice. */
+/* An entry that is named after one of the C library's benchmarks does not repeat that name. */
 const char *bg_result_name(bg_arena *arena, const bg_benchmark *benchmark, const char *reported,
                            bool in_process)
 {
@@ -138,30 +138,23 @@ const char *bg_result_name(bg_arena *arena, const bg_benchmark *benchmark, const
                                             : bg_format(arena, "%s/%s", benchmark->name, reported);
 }
 
-/* Other harnesses' samples are means over batches, which have no percentiles. */
-static bool samples_single_operations(const char *format)
-{
-    return bg_equal(format, "benchgate") || bg_equal(format, "hyperfine") ||
-           bg_equal(format, "llama-bench");
-}
-
 static void complete(bg_measurement *measurement, bg_arena *arena, const bg_benchmark *benchmark,
                      double peak_rss)
 {
-    bg_metric *time = bg_metric_find(measurement, "time");
-    if (time && !time->operations.count && samples_single_operations(benchmark->format))
+    bg_metric *time = bg_metric_find(measurement, BG_TIME);
+    if (time && !time->operations.count && benchmark->harness->samples_operations)
         time->operations = time->samples;
     if (measurement->stage_of)
         return;
     if (time && time->value > 0 && benchmark->items > 0 &&
-        !bg_metric_find(measurement, "items_per_second"))
-        set(arena, measurement, "items_per_second", benchmark->items * BG_SECOND / time->value);
-    if (peak_rss <= 0 || bg_metric_find(measurement, "peak_rss"))
+        !bg_metric_find(measurement, BG_ITEMS_PER_SECOND))
+        set(arena, measurement, BG_ITEMS_PER_SECOND, benchmark->items * BG_SECOND / time->value);
+    if (peak_rss <= 0 || bg_metric_find(measurement, BG_PEAK_RSS))
         return;
-    bg_metric *peak = set(arena, measurement, "peak_rss", peak_rss);
+    bg_metric *peak = set(arena, measurement, BG_PEAK_RSS, peak_rss);
     /* A load generator's memory says nothing about the service that it measures. */
     peak->incidental = benchmark->service.text && !measurement->in_process;
-    peak->of_a_row = !measurement->in_process;
+    peak->varies_with_iterations = !measurement->in_process;
 }
 
 /* Where the rows cannot be told apart, each has the peak of all. */

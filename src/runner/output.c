@@ -8,10 +8,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "import/import.h"
-#include "os/files.h"
+#include "core/parse/limits.h"
+#include "core/util/map.h"
+#include "core/util/secrets.h"
+#include "os/channels.h"
 #include "runner/host.h"
-#include "util/secrets.h"
 
 enum { CHUNK = 65536 };
 
@@ -40,12 +41,12 @@ bool bg_output_drain(bg_output *output, int fd, bool capture)
     size_t kept = (size_t)got < room ? (size_t)got : room;
     bg_text_add_bytes(&output->captured, chunk, kept);
     output->overflowed |= kept < (size_t)got;
-    for (size_t i = kept; output->digests && i < (size_t)got; i++)
-        output->excess = (output->excess ^ (unsigned char)chunk[i]) * 0x100000001B3u + 1;
+    if (output->digests)
+        output->excess = bg_hash_bytes(output->excess, chunk + kept, (size_t)got - kept);
     return true;
 }
 
-/* The rest of a secret that was cut in two cannot be recognised, so as much as it could be goes. */
+/* Half a secret cannot be recognised, so this drops as many bytes as one could have. */
 static const char *after_cut(const char *text)
 {
     enum { LONGEST_URL = 256 };
@@ -79,7 +80,7 @@ struct bg_log {
     int pipe;
     pthread_t reader;
     atomic_bool closing;
-    pthread_mutex_t lock; /* on the output */
+    pthread_mutex_t lock; /* This guards `output`. */
     bg_output output;
 };
 

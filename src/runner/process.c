@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
-#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <string.h>
@@ -11,19 +10,20 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "import/import.h"
-#include "launcher/wire.h"
+#include "core/parse/limits.h"
+#include "core/util/clock.h"
+#include "core/util/file.h"
+#include "core/util/units.h"
+#include "guest/launcher/wire.h"
+#include "os/channels.h"
 #include "os/cores.h"
 #include "os/files.h"
 #include "runner/environment.h"
 #include "runner/failures.h"
 #include "runner/output.h"
-#include "util/clock.h"
-#include "util/file.h"
-#include "util/units.h"
 
-static const int64_t TICK = 1000000000; /* one second */
-enum { CHANNELS = 3 };                  /* indexed by BG_WIRE_CONTROL and its fellows */
+static const int64_t TICK = 1000000000; /* The host's tick is due every second. */
+enum { CHANNELS = 3 };                  /* BG_WIRE_CONTROL, BG_WIRE_CAPTURE and BG_WIRE_LOG */
 
 struct bg_launcher {
     const bg_host *host;
@@ -56,8 +56,7 @@ static int connect_channels(int *ours, int *theirs, int log)
                 return errno;
             continue;
         }
-        if (control ? socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)
-                    : pipe2(ends, O_CLOEXEC))
+        if ((control ? bg_open_socket_pair(ends) : bg_open_pipe(ends)) < 0)
             return errno;
         ours[i] = ends[0];
         theirs[i] = ends[1];
@@ -136,7 +135,7 @@ static int send_job(bg_launcher *launcher, bg_arena *arena, const bg_job *job, c
                     bg_error *err)
 {
     bg_wire_request request;
-    memset(&request, 0, sizeof request); /* its padding is sent too */
+    memset(&request, 0, sizeof request); /* The padding is sent too. */
     bg_text message = {.arena = arena};
     bg_text_repeat(&message, 0, sizeof request);
     bg_text_add_bytes(&message, job->folder, strlen(job->folder) + 1);
@@ -167,7 +166,7 @@ static const char *find_program(bg_launcher *launcher, bg_arena *arena, const bg
     const char *name = job->argv.items[0];
     if (strchr(name, '/'))
         return bg_path(arena, job->folder, name);
-    /* By address, not by spelling: another command, such as `setup`, may change what it finds. */
+    /* Names are compared by address, since another command, such as `setup`, may add a program. */
     if (name != launcher->sought || !launcher->found ||
         !bg_equal(name, bg_path_name(launcher->found))) {
         launcher->sought = name;
@@ -252,7 +251,9 @@ static int receive_reply(bg_execution *out, bg_arena *arena, const bg_job *job, 
         reply.start_error == ENFILE)
         return bg_cannot_start(reply.start_error, err);
 
-    /* Bounded, since something left in the background may print for ever. */
+    /*
+     * A background process may print for ever, so this stops after 1 MiB, the largest usual pipe.
+     */
     bg_output *output = &launcher->output;
     for (int channel = BG_WIRE_CAPTURE; channel <= BG_WIRE_LOG; channel++)
         for (int turn = 0; turn < 16; turn++)
@@ -308,7 +309,7 @@ void bg_time_out(const bg_job *job, pid_t pid)
     kill(pid, SIGKILL); /* It may have left its group. */
 }
 
-/* Waits for one of the events, of which the last is the host's. */
+/* Waits for one of the events. The last slot is filled here, with the host's interrupts. */
 static int wait_for(struct pollfd *events, size_t count, const bg_job *job, int64_t until,
                     bg_error *err)
 {
@@ -321,8 +322,7 @@ static int wait_for(struct pollfd *events, size_t count, const bg_job *job, int6
     wake = deadline < wake ? deadline : wake;
 
     events[count - 1] = (struct pollfd){job->uninterruptible ? -1 : host->interrupts, POLLIN, 0};
-    int64_t left = wake > now ? wake - now : 0;
-    int ready = ppoll(events, count, &(struct timespec){left / TICK, left % TICK}, NULL);
+    int ready = bg_poll(events, count, wake > now ? wake - now : 0);
     if (ready < 0 && errno != EINTR)
         return bg_fail(err, "cannot wait for a command: %s; try again", strerror(errno));
     if (host->tick)
@@ -365,7 +365,8 @@ static int await_all(bg_execution *outcomes, bg_arena *arena, const bg_job *jobs
     return 0;
 }
 
-static int launch_observed(bg_execution *out, bg_arena *arena, bg_job job, bg_error *err)
+int bg_launch_attached(bg_execution *out, bg_arena *arena, bg_job job, bg_attach *attach,
+                       void *context, bg_error *err)
 {
     job.held = true;
     if (bg_start(out, arena, &job, 1, err) < 0)
@@ -373,11 +374,30 @@ static int launch_observed(bg_execution *out, bg_arena *arena, bg_job job, bg_er
     pid_t pid = out->pid;
     if (!pid)
         return 0;
-    bg_observer *observer = bg_observer_start(job.observation, job.launcher->arena, pid);
+    attach(context, pid);
     int status = await_all(out, arena, &job, 1, err);
     if (status < 0)
         kill(pid, SIGKILL);
-    bg_observer_finish(observer);
+    return status;
+}
+
+typedef struct {
+    const bg_job *job;
+    bg_observer *observer;
+} observed_job;
+
+static void attach_observer(void *context, pid_t held)
+{
+    observed_job *run = context;
+    run->observer = bg_observer_start(run->job->observation, run->job->launcher->arena, held);
+}
+
+static int launch_observed(bg_execution *out, bg_arena *arena, bg_job job, bg_error *err)
+{
+    observed_job run = {.job = &job};
+    int status = bg_launch_attached(out, arena, job, attach_observer, &run, err);
+    if (run.observer)
+        bg_observer_finish(run.observer);
     return status;
 }
 

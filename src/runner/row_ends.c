@@ -3,8 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "import/import.h"
-#include "util/clock.h"
+#include "core/util/clock.h"
 
 void bg_row_ends_open(bg_row_ends *out, bg_arena *arena, const char *pattern)
 {
@@ -88,7 +87,7 @@ const bg_row_span *bg_row_spans(bg_arena *arena, const bg_run *reported, bg_row_
         return NULL;
     if (!reported->announces_rows && find_by_name(spans, arena, reported, seen))
         return spans;
-    /* A row that is repeated ends several times in a row. */
+    /* A row that is repeated ends several times in succession. */
     size_t each = seen.count / rows;
     for (size_t row = 0; row < rows; row++)
         spans[row] =

@@ -4,14 +4,13 @@
 #include <string.h>
 #include <sys/wait.h>
 
-#include "import/directions.h"
-#include "import/import.h"
+#include "core/util/file.h"
+#include "core/util/secrets.h"
+#include "core/util/units.h"
 #include "os/files.h"
 #include "runner/environment.h"
-#include "util/file.h"
-#include "util/secrets.h"
-#include "util/units.h"
 
+/* These only end a command that hangs, so they are generous. A suite's `timeout` replaces both. */
 static const double DEFAULT_TIMEOUT = 600 * BG_SECOND;
 static const double DEFAULT_TIME_TO_READY = 30 * BG_SECOND;
 
@@ -21,20 +20,30 @@ void bg_call_set(bg_arena *arena, bg_call *call, const char *name, const char *v
     call->settings = bg_environment_with(arena, call->settings, (bg_strings){&setting, 1, 0});
 }
 
+/* A figure without a name of its own is found once in each row. */
+static const char *row_end_of(bg_arena *arena, const bg_benchmark *benchmark)
+{
+    bg_strings patterns = {0};
+    BG_EACH(const bg_figure, figure, benchmark->figures)
+        if (!figure->name)
+            BG_PUSH(arena, &patterns, figure->match);
+    return patterns.count ? bg_join(arena, patterns, "|") : benchmark->harness->row_end;
+}
+
 bg_calls bg_runner_calls(const bg_runner *runner, bg_arena *arena)
 {
     const bg_benchmark *benchmark = runner->benchmark;
+    const bg_harness *harness = benchmark->harness;
     bg_calls calls = {0};
     BG_EACH(const bg_stage, stage, benchmark->stages) {
         bg_call call = {
             .command = stage->run,
             .role = stage->name ? bg_format(arena, "stage %s:", stage->name) : NULL,
-            /* For hyperfine, they are those of the commands that it times. */
-            .exit_codes = bg_equal(benchmark->format, "hyperfine") ? (bg_exit_codes){0}
-                                                                   : benchmark->exit_codes,
+            .exit_codes =
+                harness && harness->times_commands ? (bg_exit_codes){0} : benchmark->exit_codes,
             .prepared = !calls.count,
-            .format = benchmark->format,
-            .row_end = bg_row_end(arena, benchmark->format, benchmark->figures),
+            .harness = harness,
+            .row_end = harness ? row_end_of(arena, benchmark) : NULL,
             .output = benchmark->output ? bg_path(arena, runner->root, benchmark->output) : NULL,
         };
         BG_PUSH(arena, &calls, call);
@@ -53,14 +62,14 @@ bg_job bg_runner_job(const bg_runner *runner, bg_arena *arena, const bg_call *ca
         .row_end = call->row_end,
         .exit_codes = call->exit_codes,
         .timeout = runner->benchmark->timeout > 0 ? runner->benchmark->timeout : DEFAULT_TIMEOUT,
-        .capture = call->format && !call->output,
-        .capture_errors = bg_equal(call->format, BG_TEXT_FORMAT) && !call->output,
+        .capture = call->harness && !call->output,
+        .capture_errors = call->harness && call->harness->takes_figures && !call->output,
     };
 }
 
 int64_t bg_outdate_output(const bg_call *call)
 {
-    bg_error ignored; /* then its time decides after all */
+    bg_error ignored; /* If the file stays, its time shows that it is stale. */
     if (!call->output || (call->owns_output && bg_remove(call->output, &ignored) == 0))
         return 0;
     return bg_next_file_time();
@@ -81,17 +90,9 @@ static int read_results(bg_sample *sample, const bg_runner *runner, bg_arena *ar
                         const bg_call *call, int64_t since, bg_error *err)
 {
     bg_run *out = &sample->reported;
-    bg_harness_output output = {.format = call->format,
-                                .printed = sample->process.captured,
-                                .path = call->output,
-                                .not_before = since,
-                                .exit_codes = runner->benchmark->exit_codes,
-                                .figures = runner->benchmark->figures};
-    int status = bg_import_output(out, arena, &output, err);
-    if (status == 0)
-        status = bg_set_directions(out, arena, call->format, runner->benchmark->name,
-                                   &runner->benchmark->policy, err);
-    /* The filter may pick none of a program's rows, and then it may print nothing that is read. */
+    bg_harness_output output = {runner->benchmark, sample->process.captured, call->output, since};
+    int status = runner->host->read_results(out, arena, &output, err);
+    /* The filter may pick none of a program's rows, and then the program may print no results. */
     if (call->is_driven &&
         (out->is_empty || (status < 0 && !call->output && !sample->process.row_ends.count))) {
         *out = (bg_run){0};
@@ -107,7 +108,7 @@ static bool blames_rows(bg_sample *sample, const bg_runner *runner, bg_arena *ar
     int status = sample->process.status;
     bg_error unreadable;
     bool any = false;
-    if (!call->format || !WIFEXITED(status) || WEXITSTATUS(status) != 1 ||
+    if (!call->harness || !WIFEXITED(status) || WEXITSTATUS(status) != 1 ||
         read_results(sample, runner, arena, call, since, &unreadable) < 0)
         return false;
     BG_EACH(bg_measurement, row, sample->reported.measurements) {
@@ -125,7 +126,7 @@ bg_sample bg_runner_read(const bg_runner *runner, bg_arena *arena, const bg_call
     if (process.failure) {
         if (!blames_rows(&sample, runner, arena, call, since))
             bg_sample_fail(&sample, arena, call, process.failure);
-    } else if (call->format && read_results(&sample, runner, arena, call, since, &why) < 0) {
+    } else if (call->harness && read_results(&sample, runner, arena, call, since, &why) < 0) {
         /* Reports are shared, so they name no path of this machine's. */
         const char *message =
             bg_replace(arena, why.message, bg_format(arena, "%s/", runner->root), "");
@@ -154,7 +155,7 @@ int bg_runner_call(bg_sample *out, bg_runner *runner, bg_arena *arena, const bg_
 }
 
 static void blame_service(bg_sample *sample, bg_runner *runner, bg_arena *arena,
-                          bg_service_trouble trouble)
+                          bg_service_failure trouble)
 {
     if (!trouble.failure)
         return;
@@ -182,7 +183,7 @@ static int start_service(bg_sample *out, bg_runner *runner, bg_arena *arena, bg_
         .patience = benchmark->timeout > 0 ? benchmark->timeout : DEFAULT_TIME_TO_READY,
     };
     request.ready.observation = NULL;
-    bg_service_trouble trouble;
+    bg_service_failure trouble;
     bg_service_stop(runner->service);
     runner->service_died = false;
     if (bg_service_start(&runner->service, &trouble, runner->arena, runner->host, &request, err) <
@@ -250,7 +251,7 @@ static bool tear_down(bg_runner *runner, bg_arena *arena)
     return !done && teardown.command.text;
 }
 
-/* They run at once, so that each has the whole grace and none is kept from starting. */
+/* The teardowns run at once, so that each has the whole grace and none is kept from starting. */
 static void tear_down_in_haste(bg_runner *const *runners, size_t count, bg_arena *arena)
 {
     bg_job jobs[BG_MOST_JOBS];
@@ -280,7 +281,8 @@ void bg_runners_close(bg_runner *const *runners, size_t count, bg_arena *arena)
         if (!runners[i]->launcher)
             continue;
         open[open_count++] = runners[i];
-        bg_host_grace(runners[i]->host); /* It starts now, so that ending the services counts. */
+        /* This starts the grace, so that ending the services counts. */
+        bg_host_grace(runners[i]->host);
         bg_service_ask_to_end(runners[i]->service);
     }
     for (size_t i = 0; i < open_count; i++) {

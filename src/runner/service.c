@@ -4,19 +4,22 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "core/util/clock.h"
+#include "core/util/units.h"
 #include "runner/output.h"
-#include "util/clock.h"
-#include "util/units.h"
 
-static const double TIME_TO_END = 2 * BG_SECOND, TIME_TO_DIE = 100 * BG_MILLISECOND;
+static const double TIME_TO_END = 2 * BG_SECOND, TIME_TO_NOTICE_DEATH = 100 * BG_MILLISECOND;
+/*
+ * The pauses between probes grow, so that a quick server is found soon and a slow one left alone.
+ */
 static const double FIRST_PAUSE = 2 * BG_MILLISECOND, LONGEST_PAUSE = 100 * BG_MILLISECOND;
 
 struct bg_service {
     bg_arena *arena;
-    bg_job job;           /* with a launcher of its own, which so has no other descendants */
-    bg_execution outcome; /* of its first process, which may leave the work to a daemon */
+    bg_job job;           /* The job has its own launcher, which has no other descendants. */
+    bg_execution outcome; /* the outcome of the first process, which may leave a daemon */
     bg_log *log;
-    int64_t asked_to_end; /* by bg_now(), or 0 */
+    int64_t asked_to_end; /* when SIGTERM was sent, by bg_now(), or 0 */
 };
 
 pid_t bg_service_parent(const bg_service *service)
@@ -37,31 +40,31 @@ static bool is_alive(const bg_service *service)
     return alive;
 }
 
-/* Returns sooner if its first process ends. */
+/* Waits for `time` ns, or less if the server's first process ends. */
 static int pause_for(bg_service *service, double time, bg_error *err)
 {
     int64_t until = bg_now() + (int64_t)time;
     return bg_await(&service->outcome, service->arena, &service->job, 1, until, err);
 }
 
-static bg_service_trouble describe(bg_service *service, bg_arena *arena, const char *failure)
+static bg_service_failure describe(bg_service *service, bg_arena *arena, const char *failure)
 {
-    return (bg_service_trouble){failure, bg_log_tail(service->log, arena), false};
+    return (bg_service_failure){failure, bg_log_tail(service->log, arena), false};
 }
 
-bg_service_trouble bg_service_check(bg_service *service, bg_arena *arena, bool client_failed)
+bg_service_failure bg_service_check(bg_service *service, bg_arena *arena, bool client_failed)
 {
-    bg_error ignored; /* an interrupt, which the next command will meet too */
+    bg_error ignored; /* An error is an interrupt, which the next command will meet too. */
     if (bg_is_running(&service->job) || client_failed)
-        pause_for(service, client_failed ? TIME_TO_DIE : 0, &ignored);
+        pause_for(service, client_failed ? TIME_TO_NOTICE_DEATH : 0, &ignored);
     if (service->outcome.failure)
         return describe(service, arena, service->outcome.failure);
     if (bg_is_running(&service->job) || is_alive(service))
-        return (bg_service_trouble){0};
+        return (bg_service_failure){0};
     return describe(service, arena, "has ended");
 }
 
-static bg_service_trouble never_ready(bg_service *service, const bg_service_request *request,
+static bg_service_failure never_ready(bg_service *service, const bg_service_request *request,
                                       const bg_execution *probe)
 {
     bg_arena *arena = service->arena;
@@ -70,7 +73,7 @@ static bg_service_trouble never_ready(bg_service *service, const bg_service_requ
             ? bg_format(arena, "`ready` %s%s%.200s", probe->failure, probe->tail ? ": " : "",
                         probe->tail ? bg_replace(arena, probe->tail, "\n", " ") : "")
             : "nothing listens on $BENCHGATE_PORT; make it do so, or set `ready`";
-    bg_service_trouble trouble =
+    bg_service_failure trouble =
         describe(service, arena,
                  bg_format(arena, "was not ready after %s (%s); raise `timeout` if it needs longer",
                            bg_show(request->patience, "ns").text, why));
@@ -78,7 +81,7 @@ static bg_service_trouble never_ready(bg_service *service, const bg_service_requ
     return trouble;
 }
 
-static int await_readiness(bg_service_trouble *trouble, bg_service *service,
+static int await_readiness(bg_service_failure *trouble, bg_service *service,
                            const bg_service_request *request, bg_error *err)
 {
     bg_job ready = request->ready;
@@ -96,17 +99,18 @@ static int await_readiness(bg_service_trouble *trouble, bg_service *service,
             return -1;
         if (ready.argv.count ? !latest.failure : bg_port_accepts(request->port))
             return 0;
-        if (!latest.timed_out || !probe.failure) /* the last may have had no time left */
+        /* An earlier failure is kept if the last probe only ran out of time. */
+        if (!latest.timed_out || !probe.failure)
             probe = latest;
     }
     *trouble = never_ready(service, request, &probe);
     return 0;
 }
 
-int bg_service_start(bg_service **out, bg_service_trouble *trouble, bg_arena *arena,
+int bg_service_start(bg_service **out, bg_service_failure *trouble, bg_arena *arena,
                      const bg_host *host, const bg_service_request *request, bg_error *err)
 {
-    *trouble = (bg_service_trouble){0};
+    *trouble = (bg_service_failure){0};
     bg_service *service = *out = BG_NEW(arena, bg_service, 1);
     *service = (bg_service){.arena = arena, .job = request->server};
     bg_job *job = &service->job;
@@ -132,7 +136,7 @@ int bg_service_start(bg_service **out, bg_service_trouble *trouble, bg_arena *ar
     return status;
 }
 
-/* It may have more to clear up than its processes, such as a container or a lock file. */
+/* A server gets SIGTERM first, because it may have a container or a lock file to clear up. */
 void bg_service_ask_to_end(bg_service *service)
 {
     if (!service || !service->job.launcher || service->asked_to_end)

@@ -9,30 +9,30 @@
 typedef struct bg_service bg_service;
 
 typedef struct {
-    bg_job server; /* less its launcher. Any observation lasts until it is ready */
-    bg_job ready;  /* with no words, it is ready once the port accepts a connection */
+    bg_job server; /* Its launcher is ignored, and any observation ends when it is ready. */
+    bg_job ready;  /* Without words, the server is ready once its port accepts a connection. */
     bg_port port;
-    double patience; /* ns */
+    double patience; /* ns to wait for the server to be ready */
 } bg_service_request;
 
-/* What went wrong, as in "exited with status 1", and the end of its log. Zeroed for nothing. */
+/* A failure such as "exited with status 1", and the end of the log. It is zeroed if all is well. */
 typedef struct {
     const char *failure, *log;
     bool timed_out;
-} bg_service_trouble;
+} bg_service_failure;
 
-/* Waits until it is ready. Errors are those of bg_launch(). Stop *out in every case. */
-int bg_service_start(bg_service **out, bg_service_trouble *trouble, bg_arena *arena,
+/* Starts a server and waits until it is ready. Stop *out even after an error of bg_launch(). */
+int bg_service_start(bg_service **out, bg_service_failure *trouble, bg_arena *arena,
                      const bg_host *host, const bg_service_request *request, bg_error *err);
-/* Lets several services use their time to end at once. Both functions accept NULL. */
+/* Sends SIGTERM early, so that several services can end side by side. It accepts NULL. */
 void bg_service_ask_to_end(bg_service *service);
-/* Asks its processes to end, and then ends them. */
+/* Asks the service's processes to end, and kills those that do not. It accepts NULL. */
 void bg_service_stop(bg_service *service);
 
-/* Its processes descend from this one. */
+/* Returns the process from which all of the service's processes descend. */
 pid_t bg_service_parent(const bg_service *service);
 bg_descendants bg_service_processes(const bg_service *service, bg_arena *arena);
-/* Whether it has died. Where a client has just failed, it is given a moment to. */
-bg_service_trouble bg_service_check(bg_service *service, bg_arena *arena, bool client_failed);
+/* Checks whether the server has died. If a client has just failed, this waits a moment first. */
+bg_service_failure bg_service_check(bg_service *service, bg_arena *arena, bool client_failed);
 
 #endif

@@ -5,8 +5,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "memory/probe.h"
-#include "util/json.h"
+#include "core/util/json.h"
+#include "guest/heap_probe.h"
 
 static void out_of_memory(void *context)
 {

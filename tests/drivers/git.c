@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "git/git.h"
+#include "project/git/git.h"
 
 enum { MOST_ARGUMENTS = 3, READ_LIMIT = 1 << 20 };
 
@@ -71,10 +71,10 @@ static int baseline(call *it)
 /* COMMIT FOLDER */
 static int checkout(call *it)
 {
-    bg_gaps gaps;
+    bg_unfetched_paths gaps;
     if (bg_repo_checkout(&gaps, it->repo, it->arguments[0], it->arguments[1], &it->err) < 0)
         return -1;
-    BG_EACH(const bg_gap, gap, gaps)
+    BG_EACH(const bg_unfetched_path, gap, gaps)
         say(it, bg_format(it->arena, "%s %s: %s", gap->lfs ? "lfs" : "submodule", gap->path,
                           gap->problem));
     return 0;

@@ -11,8 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/util/clock.h"
 #include "pipeline/pipeline.h"
-#include "util/clock.h"
 
 enum { MAX_CALLS = 4096 };
 

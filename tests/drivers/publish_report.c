@@ -3,9 +3,9 @@
 
 #include "cli/console.h"
 #include "cli/publish.h"
-#include "import/import.h"
-#include "saved/saved.h"
-#include "util/file.h"
+#include "core/saved/saved.h"
+#include "core/util/file.h"
+#include "harness/import/import.h"
 
 static void out_of_memory(void *context)
 {

@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "stats/estimate.h"
-#include "stats/stats.h"
+#include "core/stats/estimate.h"
+#include "core/stats/stats.h"
 
 static void out_of_memory(void *context)
 {

@@ -23,6 +23,7 @@ def environment(home):
         "GIT_AUTHOR_NAME": "test", "GIT_AUTHOR_EMAIL": "test@example.com",
         "GIT_COMMITTER_NAME": "test", "GIT_COMMITTER_EMAIL": "test@example.com",
         "ASAN_OPTIONS": f"exitcode={SANITIZER_EXIT}", "UBSAN_OPTIONS": f"exitcode={SANITIZER_EXIT}",
+        "LSAN_OPTIONS": f"suppressions='{ROOT}/tests/e2e/leaks.supp'",
     }
 
 

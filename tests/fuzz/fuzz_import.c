@@ -4,9 +4,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "import/import.h"
-#include "llama/simplified.h"
-#include "saved/saved.h"
+#include "core/saved/saved.h"
+#include "harness/import/import.h"
+#include "harness/import/match.h"
+#include "harness/llama/llama.h"
+#include "harness/table.h"
 
 static void require(bool promise, const char *what)
 {
@@ -65,8 +67,7 @@ static void try_format(bg_arena *arena, bg_bytes text, const char *format)
     check_run(&run);
     check_round_trip(arena, &run);
     bg_text simplified = {.arena = arena};
-    bg_strings left_out;
-    bg_write_llama_simplified(&simplified, &left_out, &run, &err);
+    bg_write_llama_simplified(&simplified, &run, "input", &err);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -74,7 +75,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     bg_arena *arena = bg_arena_new(out_of_memory, NULL);
     bg_bytes text = {bg_copy_bytes(arena, (const char *)data, size), size};
-    bg_strings formats = bg_format_names(arena);
+    bg_strings formats = bg_harness_names(arena);
     try_format(arena, text, NULL);
     try_format(arena, text, formats.items[size % formats.count]);
 

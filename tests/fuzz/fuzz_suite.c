@@ -3,8 +3,8 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#include "suite/suite.h"
-#include "util/file.h"
+#include "core/util/file.h"
+#include "project/suite/suite.h"
 
 static void require(bool promise)
 {
@@ -26,7 +26,7 @@ static void check_suite(const bg_suite_file *suite)
     BG_EACH(const bg_benchmark, benchmark, suite->benchmarks) {
         require(bg_suite_find(suite, benchmark->name) == benchmark);
         require(bg_after(benchmark->name, benchmark->family) && benchmark->stages.count > 0);
-        require(benchmark->format || !benchmark->output);
+        require(benchmark->harness || !benchmark->output);
         BG_EACH(const bg_stage, stage, benchmark->stages)
             require(benchmark->size ||
                     (*stage->run.text && stage->run.argv.count && *stage->run.argv.items[0]));

@@ -298,6 +298,10 @@ test("mix", async ({ bench }) => {
   await bench("changed", changed).run();
 });
 """),
+    "deno": Harness("conda", BARE_INIT, {"it_bench.js": JS_MIX + """
+Deno.bench("steady", steady);
+Deno.bench("changed", changed);
+"""}),
     "tinybench": node("tinybench", """
 const bench = new (require("tinybench").Bench)({ time: 50, warmupTime: 50 });
 await bench.add("steady", steady).add("changed", changed).run();

@@ -12,7 +12,7 @@
 
 #include <cmocka.h>
 
-#include "util/text.h"
+#include "core/util/text.h"
 
 static inline void unit_out_of_memory(void *context)
 {

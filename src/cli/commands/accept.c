@@ -1,9 +1,10 @@
-#include "workflow/accept.h"
+/* The command line of `benchgate accept`. */
+#include "commands/accept.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/workflow.h"
-#include "workflow/memos.h"
-#include "workflow/merge.h"
+#include "commands/memos.h"
+#include "commands/merge.h"
 
 static int obtain_report(bg_report *report, bg_recordings *measured, bg_session *session,
                          const bg_arguments *arguments, bg_error *err)

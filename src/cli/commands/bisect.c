@@ -1,4 +1,5 @@
-#include "view/bisect.h"
+/* The command line of `benchgate bisect`. */
+#include "output/view/bisect.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/publish.h"

@@ -1,7 +1,8 @@
+/* The command line of `benchgate check`. */
 #include "cli/commands.h"
 #include "cli/workflow.h"
-#include "report/report.h"
-#include "workflow/memos.h"
+#include "commands/memos.h"
+#include "output/report/report.h"
 
 static int check(bg_session *session, const bg_arguments *arguments, bg_error *err)
 {

@@ -1,4 +1,5 @@
-#include "workflow/compare.h"
+/* The command line of `benchgate compare`. */
+#include "commands/compare.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/workflow.h"

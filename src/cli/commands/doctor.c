@@ -1,4 +1,5 @@
-#include "view/doctor.h"
+/* The command line of `benchgate doctor`. */
+#include "output/view/doctor.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/workflow.h"

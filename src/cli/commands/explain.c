@@ -1,9 +1,10 @@
-#include "view/explain.h"
+/* The command line of `benchgate explain`. */
+#include "output/view/explain.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/publish.h"
 #include "cli/workflow.h"
-#include "util/file.h"
+#include "core/util/file.h"
 
 static int write_folded(const bg_arguments *arguments, const bg_report *report, bg_error *err)
 {
@@ -19,7 +20,7 @@ static int write_folded(const bg_arguments *arguments, const bg_report *report, 
     return 0;
 }
 
-/* NULL where something was profiled. */
+/* Returns why there is no profile, or NULL if there is one. */
 static const char *why_unexplained(bg_arena *arena, const bg_report *report)
 {
     const char *why =

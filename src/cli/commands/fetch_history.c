@@ -1,10 +1,11 @@
+/* The command line of `benchgate fetch-history`. */
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "cli/commands.h"
-#include "setup/fetch.h"
+#include "commands/fetch_history.h"
 
 static int run(const bg_arguments *arguments, bg_error *err)
 {

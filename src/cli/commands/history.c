@@ -1,11 +1,12 @@
-#include "workflow/history.h"
+/* The command line of `benchgate history`. */
+#include "commands/history.h"
 
-#include <malloc.h>
 #include <string.h>
 
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "view/history.h"
+#include "os/allocator.h"
+#include "output/view/history.h"
 
 /* Tells A..B from a path such as ../x: no revision starts or ends with a slash. */
 static bool is_range(const char *operand)
@@ -39,10 +40,7 @@ static int write_files(const bg_arguments *arguments, bg_option option, const bg
     bg_text text = {.arena = arguments->arena};
     if (arguments->values[option].count)
         write(&text, history);
-    BG_EACH(const char *, path, arguments->values[option])
-        if (bg_emit(*path, &text, err) < 0)
-            return -1;
-    return 0;
+    return bg_emit_all(arguments, option, &text, err);
 }
 
 static int show(const bg_arguments *arguments, const bg_history *history, bg_error *err)
@@ -57,14 +55,6 @@ static int show(const bg_arguments *arguments, const bg_history *history, bg_err
     return write_files(arguments, BG_OPTION_HTML, history, bg_write_history_html, err);
 }
 
-/* Stops glibc from giving each baseline's memory back to the kernel, only to ask for it again. */
-static void keep_freed_memory(void)
-{
-#ifdef M_TOP_PAD
-    mallopt(M_TOP_PAD, 16 << 20);
-#endif
-}
-
 static int run_history(const bg_arguments *arguments, bg_error *err)
 {
     bg_layout layout = {bg_option_value(arguments, BG_OPTION_SUITES),
@@ -74,7 +64,7 @@ static int run_history(const bg_arguments *arguments, bg_error *err)
     if (read_request(&request, arguments, err) < 0 || bg_check_outputs(arguments, err) < 0 ||
         bg_project_open(&project, arguments->arena, layout, err) < 0)
         return -1;
-    keep_freed_memory();
+    bg_keep_freed_memory();
     bg_history history;
     int status = bg_gather_history(&history, &project, &request, err);
     bg_project_close(&project);

@@ -1,9 +1,10 @@
-#include "setup/hook.h"
+/* The command line of `benchgate hook`. */
+#include "commands/hook.h"
 
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/workflow.h"
-#include "util/file.h"
+#include "core/util/file.h"
 
 #define CHECK_OPTIONS                                                                \
     (BG_TAKES_FOLDERS | BG_TAKES(FILTER) | BG_TAKES(MAX_TIME) | BG_TAKES(DEADLINE) | \

@@ -1,38 +1,48 @@
-#include "import/import.h"
+#include <string.h>
+
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "llama/simplified.h"
+#include "harness/common/reader.h"
+#include "harness/common/rules.h"
+#include "harness/import/import.h"
+#include "harness/table.h"
 
-#define SIMPLIFIED "llama-simplified"
+#define OWN_FORMAT "benchgate"
 
-static int write_simplified(bg_text *out, bg_run *run, const char *path, bg_error *err)
+/* Finds the rules that write the format `to`. *out is NULL for a run file. */
+static int find_export(const bg_result_rules **out, bg_arena *arena, const char *to, bg_error *err)
 {
-    bg_strings left_out;
-    if (bg_write_llama_simplified(out, &left_out, run, err) < 0)
-        return bg_fail_within(err, "%s", path);
-    if (left_out.count)
-        BG_PUSH(out->arena, &run->warnings,
-                bg_format(out->arena,
-                          "%s: left out, as in no pair of a prompt and a generation test: %s", path,
-                          bg_join(out->arena, left_out, ", ")));
-    return 0;
+    bg_text known = {.arena = arena};
+    *out = NULL;
+    BG_EACH_HARNESS(each) {
+        if (!each->rules || !each->rules->export_name)
+            continue;
+        bg_text_addf(&known, " or %s", each->rules->export_name);
+        if (bg_equal(to, each->rules->export_name))
+            *out = each->rules;
+    }
+    if (*out || !to || bg_equal(to, OWN_FORMAT))
+        return 0;
+    return bg_fail(err, "cannot write '%s'; --to takes " OWN_FORMAT "%s", to,
+                   bg_text_string(&known));
 }
 
 static int import(const bg_arguments *arguments, bg_error *err)
 {
     bg_arena *arena = arguments->arena;
-    const char *path = arguments->operands.items[0], *to = bg_option_value(arguments, BG_OPTION_TO);
-    if (to && !bg_equal(to, "benchgate") && !bg_equal(to, SIMPLIFIED))
-        return bg_fail(err, "cannot write '%s'; --to takes benchgate or " SIMPLIFIED, to);
+    const char *path = arguments->operands.items[0];
+    const bg_result_rules *export;
+    if (find_export(&export, arena, bg_option_value(arguments, BG_OPTION_TO), err) < 0)
+        return -1;
 
     bg_run run;
     if (bg_import_operand(&run, arena, path, bg_option_value(arguments, BG_OPTION_FORMAT), err) < 0)
         return -1;
     path = bg_equal(path, "-") ? BG_STANDARD_INPUT : path;
     bg_text text = {.arena = arena};
-    if (!bg_equal(to, SIMPLIFIED))
+    if (!export)
         bg_run_write(&text, &run);
-    else if (write_simplified(&text, &run, path, err) < 0)
+    else if (export->write_export(&text, &run, path, err) < 0)
         return -1;
 
     if (run.cut_off)
@@ -40,6 +50,37 @@ static int import(const bg_arguments *arguments, bg_error *err)
     BG_EACH(const char *, warning, run.warnings)
         bg_print_diagnostic(arena, "warning", *warning);
     return bg_emit("-", &text, err);
+}
+
+static void list_names(bg_text *out, const char *heading, bg_strings names)
+{
+    enum { WIDTH = 80 };
+    size_t column = WIDTH;
+    bg_strings_sort(&names);
+    bg_text_addf(out, "\n%s", heading);
+    BG_EACH(const char *, name, names) {
+        if (column + 1 + strlen(*name) > WIDTH) {
+            bg_text_add(out, "\n ");
+            column = 1;
+        }
+        bg_text_addf(out, " %s", *name);
+        column += 1 + strlen(*name);
+    }
+    bg_text_add(out, "\n");
+}
+
+static void list_formats(bg_text *out)
+{
+    bg_strings detected = {0}, ambiguous = {0}, for_suites = {0};
+    BG_EACH_HARNESS(each) {
+        bg_strings *kind = each->takes_figures       ? &for_suites
+                           : each->reader->ambiguity ? &ambiguous
+                                                     : &detected;
+        BG_PUSH(out->arena, kind, each->name);
+    }
+    list_names(out, "These formats are detected:", detected);
+    list_names(out, "These look alike, so they need --format:", ambiguous);
+    list_names(out, "This is only for suites, whose `figures` say what to look for:", for_suites);
 }
 
 const bg_subcommand bg_import_command = {
@@ -50,14 +91,9 @@ const bg_subcommand bg_import_command = {
         "Reads FILE, which may be Criterion's folder or - for standard input, and prints\n"
         "a run file: benchgate's JSON format for results. Log lines are skipped. If FILE\n"
         "was cut off, the results that are complete are printed, with a warning.\n\n"
-        "These formats are detected: asv, bencher, benchgate, benchmark-ips,\n"
-        "benchmarkdotnet, benchmarkjs, catch2, criterion, divan, gbench, go, gungraun,\n"
-        "hyperfine, iai, jmh, julia, k6, libtest, llama-bench, mitata, nanobench, oha,\n"
-        "pyperf, pytest-benchmark, tinybench and vitest. custom-smaller and\n"
-        "custom-bigger look alike, so they need --format. The format text is only for\n"
-        "suites, whose `figures` say what to look for.\n\n"
         "  go test -bench=. -count=10 | benchgate import - > run.json\n"
         "  benchgate import llama.json --to llama-simplified\n",
+    .describe_more = list_formats,
     .options = BG_TAKES(FORMAT) | BG_TAKES(TO),
     .fewest_operands = 1,
     .most_operands = 1,

@@ -1,10 +1,10 @@
-#include "setup/init.h"
+#include "commands/init/init.h"
 
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/workflow.h"
-#include "render/wording.h"
-#include "util/units.h"
+#include "core/util/units.h"
+#include "output/render/wording.h"
 
 enum { MOST_LISTED = 8 };
 
@@ -129,8 +129,11 @@ static int set_up(bg_session *session, const bg_arguments *arguments, bg_error *
         BG_PUSH(arguments->arena, &request.command, arguments->operands.items[i]);
 
     bg_init_plan plan;
-    if (bg_plan_init(&plan, &session->project, request, err) < 0)
+    if (bg_plan_init(&plan, session, request, err) < 0)
         return -1;
+    bg_end_progress(session);
+    BG_EACH(const char *, doubt, plan.doubts)
+        bg_print_diagnostic(arguments->arena, "warning", *doubt);
     const char *suite = plan.suite ? bg_project_shown_path(&session->project, plan.suite) : NULL;
     bg_strings announced = describe_entries(arguments->arena, &plan.guess);
     if (suite)

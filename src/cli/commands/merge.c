@@ -1,4 +1,5 @@
-#include "workflow/merge.h"
+/* The command line of `benchgate merge`. */
+#include "commands/merge.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/workflow.h"

@@ -1,9 +1,9 @@
 /* The commands `run` and `record`. Both measure; `record` also saves the results as baselines. */
-#include "view/run.h"
+#include "output/view/run.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/workflow.h"
-#include "workflow/pairing.h"
+#include "commands/paired_recording.h"
 
 static void show(const bg_arguments *arguments, bg_recordings recordings)
 {

@@ -1,0 +1,12 @@
+/* Guessing from a project's files how to build it, and what to measure. */
+#ifndef BG_COMMANDS_INIT_DETECT_H
+#define BG_COMMANDS_INIT_DETECT_H
+
+#include "harness/common/guess.h"
+
+/* The guess has no entries if the project has neither a benchmark nor a build to time. */
+bg_guess bg_detect_project(const bg_survey *survey);
+/* Returns a guess whose only entry is the user's own, with a build that suits that entry. */
+bg_guess bg_detect_build(bg_survey *survey, bg_entry entry);
+
+#endif

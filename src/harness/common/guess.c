@@ -1,0 +1,17 @@
+#include "harness/common/guess.h"
+
+static bool is_taken(const bg_guess *guess, const char *name)
+{
+    BG_EACH(const bg_entry, entry, guess->entries)
+        if (bg_equal(entry->name, name))
+            return true;
+    return false;
+}
+
+void bg_guess_add(bg_guess *guess, bg_arena *arena, bg_entry entry)
+{
+    const char *name = entry.name;
+    for (size_t number = 2; is_taken(guess, entry.name); number++)
+        entry.name = bg_format(arena, "%s-%zu", name, number);
+    BG_PUSH(arena, &guess->entries, entry);
+}

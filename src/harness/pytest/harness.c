@@ -1,0 +1,14 @@
+/* This folder is pytest-benchmark, for Python. */
+#include "core/model/harness.h"
+
+extern const struct bg_result_reader bg_pytest_reader;
+extern const struct bg_driver bg_pytest_driver;
+extern const struct bg_detector bg_pytest_detector;
+
+const bg_harness bg_pytest_harness = {
+    .name = "pytest-benchmark",
+    .has_cpu_time = true,
+    .reader = &bg_pytest_reader,
+    .driver = &bg_pytest_driver,
+    .detector = &bg_pytest_detector,
+};

@@ -1,1 +1,0 @@
-$(BUILD)/obj/src/render/page.o: src/render/page.css
