@@ -48,7 +48,7 @@ static void advise(bg_diagnosis *diagnosis, const subject *p, const bg_measureme
         BG_PUSH(arena, advice,
                 bg_format(arena,
                           "a change at its threshold could end inconclusive; set `max_time: "
-                          "%.0fs`, or give it less work so that more rounds fit",
+                          "%.0fs`, or give it less work so that more runs fit",
                           ceil(needed / BG_SECOND)));
     if (!cpu || measurement->stage_of || benchmark->harness)
         return;
@@ -65,8 +65,8 @@ static void advise(bg_diagnosis *diagnosis, const subject *p, const bg_measureme
              benchmark->pairing != BG_PAIRING_CONCURRENT && benchmark->stages.count == 1 &&
              diagnosis->detectable > diagnosis->threshold / 2)
         BG_PUSH(arena, advice,
-                "it is CPU-bound on one core; if it shares no file or port between "
-                "runs, `pairing: concurrent` needs far fewer rounds");
+                "it is CPU-bound on one core; if it shares no file or port between runs, `pairing: "
+                "concurrent` needs far fewer runs");
 }
 
 static void diagnose_part(bg_doctor_report *out, const subject *p, const bg_part *part,

@@ -65,7 +65,7 @@ static void skip_whole(bg_sampler *s, const bg_activity *activities)
     bg_part *part = s->out.parts.items;
     part->difference = inspector.find_difference(inspector.context, activities, 0, 0);
     if (!part->difference && !have_same_names(s))
-        part->difference = "the arms did not give the same results";
+        part->difference = "head and the base did not give the same results";
     part->skipped = part->difference ? NULL : &s->arms[BG_HEAD].names;
 }
 

@@ -83,7 +83,7 @@ const char *bg_why_no_turns(const bg_first_run *runs, size_t count, bg_arena *ar
         if (run->seen.leaves_session)
             return "it starts processes that cannot be stopped with it";
         if (would_hide_waits(run))
-            return "turns could hide its waiting, for timers or the disk";
+            return "interleaving could hide its waiting, for timers or the disk";
         if (!run->is_harness && run->seen.threads <= 1 && run->seen.waited > run->cpu)
             return "it mostly sleeps";
     }

@@ -38,7 +38,8 @@ int bg_own_clock_open(bg_own_clock *out, bg_job *job, bg_arena *arena, bg_error 
         int cause = errno;
         close(library);
         close(file);
-        return bg_fail(err, "cannot make a clock for an arm: %s; check the limits in `ulimit -a`",
+        return bg_fail(err,
+                       "cannot make a clock for the benchmark: %s; check the limits in `ulimit -a`",
                        strerror(cause));
     }
     *out = (bg_own_clock){shared, library, file};

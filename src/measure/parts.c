@@ -217,7 +217,7 @@ static const char *how_turns_mislead(const group *g, const bg_sampler *s, bg_are
         const bg_arm_round *round = &g->rounds[i];
         double cpu = 0;
         if (round->failure)
-            return "it failed in turns";
+            return "it failed when they were interleaved";
         for (size_t step = 0; step < round->calls.count; step++) {
             cpu += round->processes[step].cpu;
             if (round->processes[step].saw_its_stops)

@@ -123,3 +123,10 @@ def test_links_in_the_manual_lead_somewhere():
     for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
         for target in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text()):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_messages_keep_to_the_users_words():
+    inner = re.compile(r"\b(arms?|(a|every|each|more|fewer) rounds?|(in|take|taking) turns)\b")
+    for name, path in sources():
+        code = re.sub(r'/\*.*?\*/|#include.*?\n|\'\\?"\'|"\s*\n\s*"', "", path.read_text(), flags=re.S)
+        assert not inner.search(" ".join(re.findall(r'"(?:\\.|[^"\\\n])*"', code))), name

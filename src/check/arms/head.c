@@ -25,8 +25,8 @@ int bg_arms_build_one(bg_arms *arms, bg_session *session, size_t arm, bg_error *
         bg_arms_warn(
             arms, session->arena,
             bg_format(session->arena,
-                      "building %s wrote into the working tree through `link`, so the arms "
-                      "may share what was built; link only what builds do not write",
+                      "building %s wrote into the working tree through `link`, so head and the "
+                      "base may share what was built; link only what builds do not write",
                       arms->requests[arm].role));
     return status;
 }

@@ -67,12 +67,12 @@ static const char *advise_on_effort(const bg_comparison_outcome *outcome, bg_are
     double factor = bg_sorted(arena, factors).items[at], runs = bg_sorted(arena, rounds).items[at];
     double spent = time_spent(outcome->sampled.parts), needed = factor * spent;
     if (!over && factor > BEARABLE_FACTOR && !(needed <= BEARABLE_TIME))
-        return "it is too noisy here, or too near the line, to be settled in a reasonable time; "
-               "`benchgate doctor` says what this machine can detect";
+        return "it is too noisy here, or too near the threshold, to be settled in a reasonable "
+               "time; `benchgate doctor` says what this machine can detect";
 
     const char *lead = over ? "it seems to be over the threshold, and " : "";
     if (runs > (double)effort.max_runs)
-        return bg_format(arena, "%sabout %.0f rounds would settle it (--runs %.0f)", lead, runs,
+        return bg_format(arena, "%sabout %.0f runs would settle it (--runs %.0f)", lead, runs,
                          runs);
     const char *more = bg_format(arena, "%sabout %s more would settle it", lead,
                                  bg_show(needed - spent, "ns").text);
@@ -89,8 +89,8 @@ static const char *advise_on_method(const bg_comparison_outcome *outcome, bg_are
     const bg_part *first = outcome->sampled.parts.items;
     bool could_be_concurrent = !first->row && head->pairing != BG_PAIRING_CONCURRENT &&
                                head->harness && head->harness->has_cpu_time;
-    const char *concurrent = "if it does not wait, use threads or share a port or file, "
-                             "`pairing: concurrent` needs far fewer rounds";
+    const char *concurrent = "if it does not wait, use threads or share a port or file, `pairing: "
+                             "concurrent` needs far fewer runs";
     if (outcome->sampled.obstacle)
         return bg_format(arena,
                          "running only the undecided rows would settle this sooner, and the note "
@@ -98,9 +98,10 @@ static const char *advise_on_method(const bg_comparison_outcome *outcome, bg_are
                          could_be_concurrent ? "; or, " : "",
                          could_be_concurrent ? concurrent : "");
     if (outcome->sampled.no_turns && !first->is_foreign_row)
-        return bg_format(
-            arena, "taking turns would settle this far sooner, but the arms took none, since %s",
-            outcome->sampled.no_turns);
+        return bg_format(arena,
+                         "interleaving head and the base would settle this far sooner, but they "
+                         "ran one after the other, since %s",
+                         outcome->sampled.no_turns);
     return could_be_concurrent ? concurrent : NULL;
 }
 
@@ -112,14 +113,15 @@ void bg_add_advice(bg_comparison_outcome *outcome, bg_arena *arena,
     if (sampled.obstacle)
         BG_PUSH(arena, &outcome->notes,
                 bg_format(arena,
-                          "%s was run as written, with all of its rows in every round, since %s. "
-                          "To keep it so, set `drive: false`",
+                          "%s was run as written, with all of its rows every time, since %s. To "
+                          "keep it so, set `drive: false`",
                           name, sampled.obstacle));
     if (sampled.no_turns && comparison->arms[BG_HEAD].benchmark->harness)
-        BG_PUSH(arena, &outcome->notes,
-                bg_format(arena,
-                          "the arms of %s ran one after the other, which is slower, since %s", name,
-                          sampled.no_turns));
+        BG_PUSH(
+            arena, &outcome->notes,
+            bg_format(arena,
+                      "%s: head and the base ran one after the other, which is slower, since %s",
+                      name, sampled.no_turns));
 
     if (outcome->stopped || !sampled.parts.count)
         return;

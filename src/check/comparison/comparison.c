@@ -152,10 +152,10 @@ static void progress(void *context, bg_sampler_progress now)
     if (!now.round)
         bg_progress(self->session, "%s: %s, warming up", suite, now.name);
     else if (now.rows)
-        bg_progress(self->session, "%s: %s, round %zu, %zu of %zu rows undecided", suite, now.name,
+        bg_progress(self->session, "%s: %s, run %zu, %zu of %zu rows undecided", suite, now.name,
                     now.round, now.undecided, now.rows);
     else
-        bg_progress(self->session, "%s: %s, round %zu", suite, now.name, now.round);
+        bg_progress(self->session, "%s: %s, run %zu", suite, now.name, now.round);
 }
 
 static void collect_head(bg_run *out, bg_arena *arena, const bg_benchmark_comparison *comparison,

@@ -70,8 +70,8 @@ void bg_note_own_sources(bg_results results, bg_arena *arena, const bg_benchmark
         BG_EACH(const bg_result, result, results)
             is_common = is_common && !defines(arena, source, row_of(result, benchmark));
         const char *note = bg_format(arena,
-                                     "this change edits %s, the benchmark's own source, so the "
-                                     "arms may not do the same work",
+                                     "this change edits %s, the benchmark's own source, so head "
+                                     "and the base may not do the same work",
                                      source->path);
         BG_EACH(bg_result, result, results)
             if (bg_result_was_compared(result) && !result->stage_of &&

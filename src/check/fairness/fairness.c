@@ -214,7 +214,7 @@ static const char *find_difference(void *context, const bg_activity *activities,
 {
     const attempt *a = context;
     if (a->missing_input)
-        return "the arms lack an input";
+        return "head and the base lack an input";
     bg_inspection in = {a->session, bg_arena_child(a->session->arena), a->arms, a->comparison->arms,
                         activities};
     bg_footprint head = bg_footprint_of(&in, BG_HEAD, heads);

@@ -122,8 +122,8 @@ static const char *try_path(search *s, const char *own, const char *changed)
                                    "the project in a virtualenv in `build`",
                                    bg_path_folder(arena, own));
     return bg_format(arena,
-                     "both arms load %s, an installed copy of %s, so the change to %s would not be "
-                     "measured; %s",
+                     "both versions load %s, an installed copy of %s, so the change to %s would "
+                     "not be measured; %s",
                      copy, own, changed,
                      bg_ends_with(copy, ".py") ? remedy : "load it by its path in the project");
 }
@@ -196,9 +196,9 @@ static const char *find_products(const bg_inspection *in, const bg_footprint *ba
         if (is_native(own) && is_native(loaded.items[at]) && !is_vendored_or_test(file->path) &&
             !bg_is_installed(in->arena, slot->tree, own) && !bg_builds_are_alike(in))
             return bg_format(in->arena,
-                             "both arms load %s, and not the %s that `build` makes, so the change "
-                             "would not be measured; give its path in the project, or set PATH or "
-                             "LD_LIBRARY_PATH in `env` from ${BENCHGATE_ROOT}",
+                             "both versions load %s, and not the %s that `build` makes, so the "
+                             "change would not be measured; give its path in the project, or set "
+                             "PATH or LD_LIBRARY_PATH in `env` from ${BENCHGATE_ROOT}",
                              loaded.items[at], file->path);
     }
     return NULL;

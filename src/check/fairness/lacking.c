@@ -48,8 +48,8 @@ bg_missing_input bg_find_missing_input(const bg_inspection *in, size_t arm,
             continue;
         found.is_folder = present != inside;
         found.sentence = bg_format(in->arena,
-                                   "%s looks %s %s, which git ignores, so the arms are without "
-                                   "it; name it in `link`, or remove it if it is no input",
+                                   "%s looks %s %s, which git ignores, so head and the base are "
+                                   "without it; name it in `link`, or remove it if it is no input",
                                    in->benchmarks[BG_HEAD].benchmark->family,
                                    found.is_folder ? "in" : "for", inside);
     }

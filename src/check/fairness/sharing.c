@@ -53,7 +53,7 @@ const char *bg_find_shared_socket(const bg_inspection *in, size_t arm)
         if (is_heads || is_others || was_started_from_working_tree(in, each->process))
             bg_warn_of_same_code(
                 in, bg_format(in->arena,
-                              "reaches one server on %s from every arm; if that is the "
+                              "reaches one server on %s from every version; if that is the "
                               "project's, start it with `service`, on $BENCHGATE_PORT",
                               each->name));
     }
@@ -95,7 +95,7 @@ static const char *find_borrowed(const bg_inspection *in, size_t reader, size_t 
                 bg_working_path(in, path) ? "the working tree" : bg_arm_name(other), remedy);
         /* Data that git does not track is the same for all, however it is reached. */
         if (!harmless && (bg_exists(own) || (input->executed && !bg_is_hidden(inside))))
-            harmless = bg_format(arena, "uses one %s in every arm; %s", inside, remedy);
+            harmless = bg_format(arena, "uses one %s in every version; %s", inside, remedy);
     }
     if (harmless)
         bg_warn_of_same_code(in, harmless);
@@ -159,7 +159,8 @@ static const char *find_sign_of_one_version(const bg_inspection *in)
     const bg_activity *base = &in->activities[BG_BASE];
     const char *program = find_outside_program(in, true);
     if (program)
-        return bg_format(in->arena, "runs %s through `link`; let each arm build its own", program);
+        return bg_format(in->arena, "runs %s through `link`; let each version build its own",
+                         program);
     if (base->service || uses_own_files(in, BG_BASE, &base->setup) ||
         uses_own_files(in, BG_BASE, &base->run) ||
         !bg_equal(bg_work_of(in->arena, in->benchmarks[BG_HEAD].benchmark),
@@ -171,11 +172,11 @@ static const char *find_sign_of_one_version(const bg_inspection *in)
     const char *used =
         base->run.addresses.count ? base->run.addresses.items[0] : find_outside_program(in, false);
     if (used)
-        return bg_format(in->arena,
-                         "uses %s, and no file of its own arm; let `build` or `service` provide it",
-                         used);
+        return bg_format(
+            in->arena,
+            "uses %s, and no file of its own version; let `build` or `service` provide it", used);
     return in->arms->builds[BG_BASE].suite->build.text
-               ? "uses no file of its own arm; let `build` write inside the project"
+               ? "uses no file of its own version; let `build` write inside the project"
                : NULL;
 }
 
@@ -205,7 +206,7 @@ static const char *find_linked_packages(const bg_inspection *in)
         if (!bg_own_path(in, BG_BASE, input->path) && bg_is_installed(in->arena, top, input->path))
             return bg_format(in->arena,
                              "uses the working tree's packages, though %s has changed; let `build` "
-                             "install each arm's own",
+                             "install each version's own",
                              lock);
     return NULL;
 }
@@ -221,7 +222,7 @@ void bg_warn_of_sharing(const bg_inspection *in)
         bg_warn_of_same_code(in, sign);
     if (!base->run.calls && !base->failure && !in->benchmarks[BG_HEAD].benchmark->size)
         bg_strings_add_once(in->session->arena, &in->arms->notes,
-                            "nothing shows that each arm ran its own code where there was no "
+                            "nothing shows that each version ran its own code where there was no "
                             "warm-up, or tracing was refused");
 }
 

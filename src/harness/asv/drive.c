@@ -22,7 +22,7 @@ static int open_harness(bg_arm_harness *out, const bg_driver_request *request, b
     if (!out->obstacle && !bg_equal(bg_flag_value(call.command.argv, "--python"), "same") &&
         !(environment && (bg_after(environment, "existing") || bg_equal(environment, ":same"))))
         out->obstacle = "it is not `asv run --python=same`. Without that option asv measures a "
-                        "commit of its own choosing, and not each arm's code";
+                        "commit of its own choosing, and not each version's code";
     if (!out->obstacle)
         BG_PUSH(request->arena, &out->programs, (bg_program){.call = call});
     return 0;

@@ -77,11 +77,11 @@ static void note_if_pointer(const checkout *work, bg_arena *arena, const git_ind
         !bg_after(content.data, LFS_POINTER))
         return;
     const char *path = bg_copy(work->arena, bg_path(arena, work->prefix, file->path));
-    const char *problem = bg_format(
-        work->arena,
-        "%s is kept in Git LFS, and the checkout of %s has only a pointer to it; run `git lfs "
-        "pull`, and list it under `link:` in the suite so that every arm uses the working tree's",
-        path, bg_short_commit(work->repo->arena, work->commit));
+    const char *problem = bg_format(work->arena,
+                                    "%s is kept in Git LFS, and the checkout of %s has only a "
+                                    "pointer to it; run `git lfs pull`, and list it under `link:` "
+                                    "in the suite so that every version uses the working tree's",
+                                    path, bg_short_commit(work->repo->arena, work->commit));
     BG_PUSH(work->arena, work->gaps,
             (bg_unfetched_path){.path = path, .problem = problem, .lfs = true});
 }

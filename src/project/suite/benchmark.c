@@ -278,9 +278,10 @@ static int read_size(bg_benchmark *out, bg_reader *reader, const bg_node *map)
     if (bg_take_path(&out->size, reader, size) < 0)
         return -1;
     if (*out->size == '/')
-        return bg_reject(reader, size->value,
-                         "'%.80s' would be one file for every arm; write it from the project root",
-                         out->size);
+        return bg_reject(
+            reader, size->value,
+            "'%.80s' would be one file for every version; write it from the project root",
+            out->size);
     /* A service and `same_output` may be defaults that are meant for the suite's commands. */
     out->service = out->ready = (bg_command){0};
     out->same_output = false;

@@ -68,7 +68,7 @@ def test_a_stored_failure_that_is_not_repeated_blames_nobody(repo):
 def test_a_log_gets_an_early_estimate(repo):
     branched(repo, {}, "benchmarks: [{name: x, run: sleep 0.2}]")
     gate = start(repo, "check", "--all", "--runs", "1000", stderr=(repo.home / "log").open("w"))
-    eventually(lambda: "min: core: x, round" in (repo.home / "log").read_text())
+    eventually(lambda: "min: core: x, run " in (repo.home / "log").read_text())
     gate.terminate()
     gate.wait(30)
 

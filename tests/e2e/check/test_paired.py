@@ -96,7 +96,7 @@ def swing(repo, even, odd, keys=""):
 def test_noise_is_inconclusive_and_says_which_limit_to_raise(repo):
     advice = swing(repo, 80, 130)
     by_runs = advice("--runs", "10")
-    assert "rounds would settle it (--runs " in by_runs and "--max-time" not in by_runs
+    assert "runs would settle it (--runs " in by_runs and "--max-time" not in by_runs
     by_time = advice("--max-time", "1ms")
     assert "more would settle it (--max-time " in by_time and "--runs" not in by_time
 

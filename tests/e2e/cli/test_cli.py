@@ -139,7 +139,7 @@ def test_colour_and_progress_on_a_terminal(repo, env, colour, progress):
     shown = on_a_terminal(repo, env)
     assert bool(re.search(r"\033\[[\d;]*m", shown)) == colour
     assert ("core: micro, warming up" in shown) == progress
-    assert "round" not in shown.split("\r\033[K")[-1].splitlines()[0]
+    assert "micro, run " not in shown.split("\r\033[K")[-1].splitlines()[0]
 
 
 def test_neither_anywhere_else(repo):

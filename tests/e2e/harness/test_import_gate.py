@@ -146,7 +146,7 @@ def test_the_change_that_adopts_concurrent_pairing_is_not_told_of_it(repo):
     script(repo, pytest_result("process_time", 1.3))
     repo.write("suites/s.yaml", repo.read("suites/s.yaml") + "pairing: concurrent\n")
     table = repo.gate("check", "--runs", "1").stdout
-    assert "inconclusive" in table and "fewer rounds" not in table
+    assert "inconclusive" in table and "fewer runs" not in table
 
 
 def test_concurrent_pytest_needs_its_cpu_timer_and_a_fresh_file(repo):

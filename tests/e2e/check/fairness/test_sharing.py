@@ -183,7 +183,7 @@ def test_a_path_to_the_working_tree_is_found_however_deep_it_is_hidden(repo):
 def test_a_program_that_no_arm_provides_is_warned_of(repo):
     tool = repo.write("../home/tool", f"#!/bin/sh\necho '{run_file({'a': 100})}'", executable=True)
     start(repo, "", str(tool))
-    assert "no file of its own arm" in repo.json("check")["warnings"][0]
+    assert "no file of its own version" in repo.json("check")["warnings"][0]
 
 
 @pytest.mark.parametrize("top, command", [
@@ -208,7 +208,7 @@ def test_a_base_that_is_built_from_heads_changed_file_is_an_error(repo):
 def test_a_command_that_was_not_observed_is_said_to_be_unproven(repo):
     branched(repo, {}, "warmup: 0\nadvisory: true\nbenchmarks: [{name: x, run: cat result.json}]")
     report = repo.json("check", "--runs", "1")
-    assert "nothing shows that each arm ran its own code" in str(report["suites"][0]["notes"])
+    assert "nothing shows that each version ran its own code" in str(report["suites"][0]["notes"])
 
 
 @pytest.mark.parametrize("top, command, env", [
