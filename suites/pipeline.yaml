@@ -1,4 +1,4 @@
-# The inference path of a neural superoptimiser: see docs/pipeline.md.
+# The inference path of a neural superoptimiser: see pipeline/README.md.
 build: make -s -j4 build/suites/pipeline
 env: {OPENBLAS_NUM_THREADS: 1, OMP_NUM_THREADS: 1, PIPELINE_THREADS: 1}
 thresholds:

@@ -1,6 +1,6 @@
 /*
  * The inference path of a neural superoptimiser for a stack machine, in five stages. Each reads
- * what the one before it left here, and none allocates. docs/pipeline.md describes them.
+ * what the one before it left here, and none allocates. README.md describes them.
  */
 #ifndef PIPELINE_PIPELINE_H
 #define PIPELINE_PIPELINE_H

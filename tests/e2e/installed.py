@@ -8,7 +8,7 @@ LIBRARY_PAGE = (ROOT / "docs/library.md").read_text()
 
 
 def gate_a_push(repo):
-    """Goes through docs/walkthrough.md with the benchgate that is on the repository's PATH."""
+    """Takes the steps of docs/tutorial.md with the benchgate that is on the repository's PATH."""
     repo.git("init", "-q", "--bare", "../remote.git")
     repo.git("remote", "add", "origin", "../remote.git")
 

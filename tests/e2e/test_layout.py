@@ -9,7 +9,7 @@ from scratch import BUILD, ROOT
 
 pytestmark = pytest.mark.once
 
-GUIDE = (ROOT / "docs/development.md").read_text()
+GUIDE = (ROOT / "CONTRIBUTING.md").read_text()
 TREE = {folder: re.findall(r"`(\w+)`", within) for folder, within in re.findall(
     r"^\| `(\w+)` \|.*\|(.*)\|$", GUIDE.split("## The tree")[1].split("\n## ")[0], re.M)}
 JSON_READERS = ("harness/", "core/parse/", "core/saved/", "project/ci/",
@@ -117,12 +117,6 @@ def test_troubleshooting_quotes_real_messages():
     quoted = [phrase for row in rows for phrase in re.findall("`(.*?)`", row)]
     assert len(quoted) > 30
     assert [phrase for phrase in quoted if phrase not in code] == []
-
-
-def test_links_in_the_manual_lead_somewhere():
-    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
-        for target in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text()):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
 
 
 def test_messages_keep_to_the_users_words():

@@ -15,7 +15,9 @@ BARE_INIT = []
 
 
 def documented(format):
-    suites = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/harnesses.md").read_text(), re.DOTALL)
+    pages = "".join((ROOT / f"docs/{page}.md").read_text()
+                    for page in ("c-cpp", "go", "rust", "python", "javascript", "java"))
+    suites = re.findall(r"```yaml\n(.*?)```", pages, re.DOTALL)
     return next(suite for suite in suites if f"format: {format}\n" in suite)
 
 

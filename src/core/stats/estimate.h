@@ -1,4 +1,4 @@
-/* How much more head costs than a reference, and how sure that is. docs/method.md explains. */
+/* How much more head costs than a reference, and how sure that is. docs/deciding.md explains. */
 #ifndef BG_CORE_STATS_ESTIMATE_H
 #define BG_CORE_STATS_ESTIMATE_H
 

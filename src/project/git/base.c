@@ -1,4 +1,4 @@
-/* Choosing the commit that a change is judged against. docs/base.md gives the rules in order. */
+/* Choosing the commit that a change is judged against. docs/base.md tells users the rules. */
 #include <fnmatch.h>
 #include <string.h>
 

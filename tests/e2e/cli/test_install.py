@@ -1,4 +1,4 @@
-"""Installing, packing, and the life cycle of docs/walkthrough.md with the installed program."""
+"""Installing, packing, and the life cycle of docs/tutorial.md with the installed program."""
 import os
 import shutil
 import tarfile

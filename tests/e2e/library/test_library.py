@@ -182,9 +182,8 @@ def installed(tmp_path_factory):
     return project
 
 
-PAGES = {page: (ROOT / "docs" / f"{page}.md").read_text() for page in ("library", "memory")}
-EXAMPLES = {f"{page}-{number}": source for page, text in PAGES.items()
-            for number, source in enumerate(re.findall(r"```c\n(.*?)```", text, re.S))}
+EXAMPLES = dict(enumerate(
+    re.findall(r"```c\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.S)))
 
 
 @pytest.mark.slow

@@ -137,7 +137,7 @@ def test_the_manual_names_every_json_field(publish):
         return set(value) | keys([list(inner.values()) if key == "metrics" else inner
                                   for key, inner in value.items() if key not in harness_own])
 
-    named = set(re.findall(r"`(\w+)`", (ROOT / "docs/reports.md").read_text()))
+    named = set(re.findall(r"`(\w+)`", (ROOT / "docs/json.md").read_text()))
     assert keys(json.loads(publish(FIXTURE, "--json", "-", code=2).stdout)) <= named
 
 
