@@ -24,6 +24,8 @@ const char *bg_working_path(const bg_inspection *in, const char *path);
 /* Returns the source of Python bytecode, and any other path as it is. */
 const char *bg_source_of(bg_arena *arena, const char *path);
 bool bg_is_hidden(const char *path);
+/* Whether a path is in third-party or test code, which a benchmark may well not measure. */
+bool bg_is_vendored_or_test(const char *folder);
 const char *bg_arm_name(size_t arm);
 void bg_warn_of_same_code(const bg_inspection *in, const char *clause);
 
@@ -77,6 +79,11 @@ bg_missing_input bg_find_missing_input(const bg_inspection *in, size_t arm,
 
 /* Returns a sentence on an installed copy that the base loads for changed code, or NULL. */
 const char *bg_find_installed_copy(const bg_inspection *in, const bg_footprint *base);
+
+/* libraries.c */
+
+/* Does the same for a library made from changed code. Where that is unsure, it only warns. */
+const char *bg_find_installed_library(const bg_inspection *in, const bg_footprint *base);
 
 /* difference.c */
 

@@ -21,17 +21,6 @@ static bool loads_own(const bg_inspection *in, const bg_footprint *base, const c
     return false;
 }
 
-/* Whether a path is in third-party or test code, which a benchmark may well not measure. */
-static bool is_vendored_or_test(const char *folder)
-{
-    static const char *const signs[] = {"vendor", "third", "extern", "test", "example", "fixture"};
-    const char *last = bg_path_name(folder);
-    for (size_t i = 0; i < BG_COUNT(signs); i++)
-        if (strstr(folder, signs[i]) && strstr(folder, signs[i]) < last)
-            return true;
-    return false;
-}
-
 /*
  * An installed copy may be some versions behind, so two thirds of its lines in common will do.
  * Short lines, such as a lone brace, are common to all files, and do not count.
@@ -65,15 +54,46 @@ static const char *package_path(const bg_inspection *in, size_t folder, const ch
         in->arena, bg_path(in->arena, root, bg_path(in->arena, PACKAGE_FOLDERS[folder], name)));
 }
 
+static bool has_file(const bg_inspection *in, const char *folder, const char *name)
+{
+    return bg_exists(bg_path(in->arena, folder, name));
+}
+
+/* Python lists each folder that it imports from. Packages and its own library are left out. */
+static bool is_import_root(const bg_inspection *in, const bg_footprint *base, const char *folder)
+{
+    const bg_use *use = bg_use_find(&base->table, bg_path_tidy(in->arena, folder));
+    return use && use->how & BG_LISTED && !strstr(folder, "-packages/") &&
+           !has_file(in, folder, "__init__.py") && !has_file(in, folder, "os.py");
+}
+
+/* Whether it is a top-level module or package of the project, or of a project within it. */
+static bool is_top_level(const bg_inspection *in, const char *own)
+{
+    const char *name = bg_path_name(own);
+    for (size_t i = 0; i < BG_COUNT(PACKAGE_FOLDERS); i++) {
+        const char *end = bg_format(in->arena, "/%s", bg_path(in->arena, PACKAGE_FOLDERS[i], name));
+        const char *path = bg_path(in->arena, bg_tree_of(in, BG_BASE), own);
+        if (!bg_ends_with(path, end))
+            continue;
+        const char *top = bg_copy_bytes(in->arena, path, strlen(path) - strlen(end));
+        if (bg_equal(own, package_path(in, i, name)) || has_file(in, top, "pyproject.toml") ||
+            has_file(in, top, "setup.py"))
+            return true;
+    }
+    return false;
+}
+
 /* Whether `loaded`, which ends in the name of `own` and then `rest`, is a copy of that file. */
-static bool is_copy(const bg_inspection *in, const char *loaded, const char *own, const char *rest)
+static bool is_copy(const bg_inspection *in, const bg_footprint *base, const char *loaded,
+                    const char *own, const char *rest)
 {
     const char *name = bg_path_name(own);
     const char *place =
         bg_copy_bytes(in->arena, loaded, strlen(loaded) - strlen(rest) - strlen(name));
-    bool has_package_name = false;
-    for (size_t i = 0; bg_ends_with(place, "-packages/") && i < BG_COUNT(PACKAGE_FOLDERS); i++)
-        has_package_name |= bg_equal(own, package_path(in, i, name));
+    bool has_package_name = (bg_ends_with(place, "-packages/") ||
+                             (bg_ends_with(loaded, ".py") && is_import_root(in, base, place))) &&
+                            is_top_level(in, own);
     /* Many packages have an __init__.py with the same few lines in it. */
     if (bg_equal(name, "__init__.py"))
         return false;
@@ -88,13 +108,14 @@ static bool is_copy(const bg_inspection *in, const char *loaded, const char *own
     return false;
 }
 
-static const char *find_copy_of(const bg_inspection *in, bg_strings loaded, const char *own)
+static const char *find_copy_of(const bg_inspection *in, const bg_footprint *base,
+                                bg_strings loaded, const char *own)
 {
     const char *name = bg_format(in->arena, "/%s", bg_path_name(own));
     BG_EACH(const char *, path, loaded) {
         for (const char *at = *path; (at = strstr(at, name)); at++) {
             const char *rest = at + strlen(name);
-            if ((!*rest || *rest == '/') && is_copy(in, *path, own, rest))
+            if ((!*rest || *rest == '/') && is_copy(in, base, *path, own, rest))
                 return *path;
         }
     }
@@ -111,10 +132,10 @@ typedef struct {
 static const char *try_path(search *s, const char *own, const char *changed)
 {
     bg_arena *arena = s->in->arena;
-    if (bg_map_get(&s->tried, own, NULL) || bg_is_hidden(own) || is_vendored_or_test(own))
+    if (bg_map_get(&s->tried, own, NULL) || bg_is_hidden(own) || bg_is_vendored_or_test(own))
         return NULL;
     bg_map_put(arena, &s->tried, own, 0);
-    const char *copy = find_copy_of(s->in, s->loaded, own);
+    const char *copy = find_copy_of(s->in, s->base, s->loaded, own);
     if (!copy || loads_own(s->in, s->base, own, copy))
         return NULL;
     const char *remedy = bg_format(arena,
@@ -193,7 +214,7 @@ static const char *find_products(const bg_inspection *in, const bg_footprint *ba
             (used.count && !strstr(name, ".so")))
             continue;
         const char *own = bg_path(in->arena, slot->tree, file->path);
-        if (is_native(own) && is_native(loaded.items[at]) && !is_vendored_or_test(file->path) &&
+        if (is_native(own) && is_native(loaded.items[at]) && !bg_is_vendored_or_test(file->path) &&
             !bg_is_installed(in->arena, slot->tree, own) && !bg_builds_are_alike(in))
             return bg_format(in->arena,
                              "both versions load %s, and not the %s that `build` makes, so the "
@@ -228,5 +249,6 @@ const char *bg_find_installed_copy(const bg_inspection *in, const bg_footprint *
     BG_EACH(const char *, path, build.loaded)
         if (strstr(*path, "/include/") || bg_ends_with(*path, ".h") || bg_ends_with(*path, ".hpp"))
             BG_PUSH(in->arena, &headers.loaded, *path);
-    return find_sources(&headers);
+    found = find_sources(&headers);
+    return found ? found : bg_find_installed_library(in, base);
 }

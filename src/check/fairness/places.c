@@ -52,6 +52,16 @@ bool bg_is_hidden(const char *path)
     return *path == '.' || strstr(path, "/.");
 }
 
+bool bg_is_vendored_or_test(const char *folder)
+{
+    static const char *const signs[] = {"vendor", "third", "extern", "test", "example", "fixture"};
+    const char *last = bg_path_name(folder);
+    for (size_t i = 0; i < BG_COUNT(signs); i++)
+        if (strstr(folder, signs[i]) && strstr(folder, signs[i]) < last)
+            return true;
+    return false;
+}
+
 const char *bg_arm_name(size_t arm)
 {
     return arm == BG_HEAD ? "head" : arm == BG_BASE ? "the base" : "the baseline commit";

@@ -1,4 +1,6 @@
 """A benchmark must run its own arm's code, on the inputs that it is meant to have."""
+import json
+import re
 import shutil
 
 import pytest
@@ -53,6 +55,33 @@ def test_a_namesake_of_an_installed_package_is_no_copy(repo):
     assert verdicts(repo.json("check")) == {"micro/a": "skipped"}
 
 
+def import_one_line(repo, place, own):
+    repo.write(f"../home/{place}/widget.py", "COST = 90\n")
+    repo.write(f"{own}/widget.py", "COST = 100\n")
+    repo.write("job.py", JOB.replace("src/widget/data.txt", "job.py"))
+    repo.env["PYTHONPATH"] = str(repo.home / place)
+    branched(repo, {}, SUITE.replace("cat result.json", "/usr/bin/python3 -S job.py"))
+    repo.write(f"{own}/widget.py", "COST = 300\n")
+
+
+@pytest.mark.parametrize("place", ["site-packages", "elsewhere"])
+@pytest.mark.parametrize("own", ["src", "packages/one", "packages/one/src"])
+def test_a_module_of_another_version_is_known_by_where_it_is_imported_from(repo, place, own):
+    repo.write("packages/one/pyproject.toml", "")
+    import_one_line(repo, place, own)
+    assert f"an installed copy of {own}/widget.py" in message(repo)
+
+
+def test_a_namesake_in_a_package_or_the_standard_library_is_no_copy(repo):
+    repo.write("job.py", "import json\n" + JOB.replace("src/widget/data.txt", "job.py")
+               .replace("\n    ", "\n"))
+    repo.write("widget.py", "COST = 100\n")
+    branched(repo, {}, SUITE.replace("cat result.json", "/usr/bin/python3 -S job.py"))
+    for name in "decoder", "enum":
+        repo.write(f"src/{name}.py", "OTHER = 1\n")
+    assert "warnings" not in repo.json("check")
+
+
 def test_a_build_that_includes_an_installed_header_is_an_error(repo):
     for name in "include/w/w.h", "../include/w/w.h":
         repo.write(name, run_file({"a": 100}))
@@ -61,6 +90,55 @@ def test_a_build_that_includes_an_installed_header_is_an_error(repo):
              + SUITE.replace("result.json", "built"))
     script(repo, {"a": 300}, "include/w/w.h")
     assert "an installed copy of include/w/w.h" in message(repo)
+
+
+LIBRARY = "int\nwidget_cost(void)\n{\n    return 100;\n}\n"
+ARCHIVE = "cc -c {0} -o cost.o && ar rc {1}/libwidget.a cost.o"
+SHARED = "cc -shared -fPIC {0} -o {1}/libwidget.so"
+
+
+def link_installed(repo, before="", make=ARCHIVE, source="cost.c", installed=LIBRARY, own=""):
+    """The program is linked with a library that was made from `installed`, outside the project."""
+    repo.write(f"../home/{source}", installed)
+    repo.run("sh", "-c", make.format(source, "."), cwd=repo.home)
+    repo.write(f"src/{source}", LIBRARY)
+    name = re.search(r"\w+_cost", installed).group()
+    text = json.dumps(run_file({"a": 12345}).replace("12345", "%d"))
+    main = source.replace("cost", "main")
+    repo.write(main, f"#include <stdio.h>\nint {name}(void);\n"
+                     f"int main(void) {{ printf({text}, {name}()); }}\n")
+    repo.write(".gitignore", "*.[ao]\njob\n")
+    link = f"cc {main} -o job {own} -L{repo.home} -Wl,-rpath,{repo.home} -lwidget"
+    branched(repo, {}, f"build: {before}{link}" + SUITE.replace("cat result.json", "./job"))
+    repo.write(f"src/{source}", LIBRARY.replace("100", "300"))
+
+
+MAKES_OWN = ARCHIVE.format("src/cost.c", "src") + " && "
+
+
+@pytest.mark.parametrize("how", [{}, {"before": MAKES_OWN}, {"source": "cost.cpp"},
+                                 {"make": SHARED}], ids=["static", "made", "c++", "shared"])
+def test_linking_an_installed_library_for_changed_code_is_an_error(repo, how):
+    link_installed(repo, **how)
+    assert re.search(r"libwidget\.\w+, an installed copy of src/cost\.c", message(repo))
+
+
+def test_an_installed_library_is_warned_of_where_the_programs_differ_anyway(repo):
+    link_installed(repo, MAKES_OWN)
+    repo.write("main.c", repo.read("main.c").replace("printf(", 'puts(""); printf('))
+    assert "an installed copy of src/cost.c" in repo.json("check")["warnings"][0]
+
+
+def test_the_remedy_for_an_installed_library_works(repo):
+    link_installed(repo, MAKES_OWN, own="-Lsrc")
+    report = repo.json("check", "--no-explain", code=1)
+    assert verdicts(report) == {"micro/a": "regressed"} and "warnings" not in report
+
+
+def test_a_library_with_a_namesake_of_a_changed_file_is_no_copy(repo):
+    link_installed(repo, installed=LIBRARY.replace("widget", "other"))
+    repo.write("src/cost.c", "int other_cost(void);\n" + LIBRARY.replace("100", "other_cost()"))
+    assert "warnings" not in repo.json("check")
 
 
 def test_a_product_that_setup_shares_is_an_error_in_every_check(repo):
