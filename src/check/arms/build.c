@@ -52,7 +52,7 @@ static bg_child_exits recall_endings(bg_arena *arena, const bg_slot *slot)
 static bool is_reusable(bg_strings *changed, const builder *b)
 {
     bg_slot *slot = &b->out->slot;
-    return slot->finished &&
+    return slot->finished && !bg_fetched_before(b->out, b->request->fetched_since) &&
            bg_slot_restore(changed, slot, b->out->checkout.working_tree, &b->session->host) &&
            bg_strings_have(bg_slot_recall(slot, "links"), b->links_stamp) &&
            !bg_checkout_is_outdated(slot, b->session) &&

@@ -35,6 +35,7 @@ typedef struct {
     const bg_working_tree *working_tree; /* set only for head in a check */
     bool is_copy;          /* Head is copied to the cache, without the products of `other`. */
     const bg_build *other; /* another arm, which may be built already; optional */
+    int64_t fetched_since; /* A cached build that used a server before this time is made again. */
 } bg_build_request;
 
 /* A failed build only sets out->failure, but a full disk is an error. Always release *out. */
@@ -53,6 +54,8 @@ int bg_build_working_tree(bg_session *session, const bg_suite_source *suite, bg_
 /* Runs `build` in `root` and fills in the outcome. Without `in_full`, only shells are observed. */
 int bg_run_build_command(bg_build *build, bg_session *session, const char *root, bool in_full,
                          bg_error *err);
+/* Whether a build in the cache used the network, or a local server, before that file time. */
+bool bg_fetched_before(const bg_build *build, int64_t time);
 /* Runs the build's command once more, and ignores whether it succeeds. */
 int bg_build_again(const bg_build *build, bg_session *session, bg_error *err);
 /* Fails with "ROLE does not build: ...", the advice and the end of the build's output. */

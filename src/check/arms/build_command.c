@@ -1,4 +1,5 @@
 /* Runs and observes a suite's `build` command, and reports how it failed. */
+#include <inttypes.h>
 #include <string.h>
 
 #include "check/arms/build.h"
@@ -7,6 +8,9 @@
 #include "core/util/file.h"
 #include "os/files.h"
 #include "runner/failures.h"
+
+/* This key of the manifest holds the time at which a build that used a server began. */
+#define FETCHED "fetched"
 
 static int launch_build(bg_execution *outcome, bg_observation *seen, const bg_build *build,
                         bg_session *session, const char *root, bg_error *err)
@@ -57,6 +61,8 @@ int bg_run_build_command(bg_build *build, bg_session *session, const char *root,
     bg_footprint_add(&build->footprint, arena, seen.uses);
     if (build->slot.folder && bg_why_uses_incomplete(&seen))
         bg_slot_remember(&build->slot, BG_UNPROVEN, bg_why_uses_incomplete(&seen));
+    if (build->slot.folder && seen.connects)
+        bg_slot_remember(&build->slot, FETCHED, bg_format(arena, "%" PRId64, build->began));
     build->endings = bg_relative_child_exits(arena, seen.endings, root);
     if (outcome.failure) {
         build->failure = bg_format(arena, "`%s` %s", command, outcome.failure);
@@ -66,6 +72,12 @@ int bg_run_build_command(bg_build *build, bg_session *session, const char *root,
     BG_EACH(const bg_child_exit, ending, seen.endings)
         any_failed |= ending->status != 0;
     return any_failed ? bg_check_space(root, outcome.tail, err) : 0;
+}
+
+bool bg_fetched_before(const bg_build *build, int64_t time)
+{
+    bg_strings times = bg_slot_recall(&build->slot, FETCHED);
+    return times.count && strtoimax(*times.items, NULL, 10) < time;
 }
 
 int bg_build_again(const bg_build *build, bg_session *session, bg_error *err)

@@ -201,6 +201,29 @@ void bg_arms_drop_copy(bg_arms *arms, bg_session *session)
     arms->requests[BG_HEAD].is_copy = false;
 }
 
+static int rebuild(bg_arms *arms, bg_session *session, size_t arm, const char *advice,
+                   bg_error *err)
+{
+    const bg_build *build = &arms->builds[arm];
+    if (bg_arms_build_one(arms, session, arm, err) < 0)
+        return -1;
+    return build->failure ? bg_build_error(build, arms->requests[arm].role, advice, err) : 0;
+}
+
+int bg_arms_fetch_again(bg_arms *arms, bg_session *session, bg_error *err)
+{
+    for (size_t arm = BG_ARMS; arm-- > 0;) {
+        arms->requests[arm].fetched_since = arms->began;
+        if (arms->builds[arm].root && bg_fetched_before(&arms->builds[arm], arms->began) &&
+            rebuild(arms, session, arm,
+                    "Its cached build used the network, so it had to be made again to confirm a "
+                    "result. See that what it fetches is still there.",
+                    err) < 0)
+            return -1;
+    }
+    return 0;
+}
+
 int bg_arms_restore(bg_arms *arms, bg_session *session, bg_error *err)
 {
     for (size_t arm = BG_ARMS; arm-- > 0;) {
@@ -208,10 +231,8 @@ int bg_arms_restore(bg_arms *arms, bg_session *session, bg_error *err)
         if (!build->root || !build->slot.folder ||
             bg_restore_tree(build->slot.arena, &build->slot.inventory, build->slot.tree))
             continue;
-        if (bg_arms_build_one(arms, session, arm, err) < 0)
+        if (rebuild(arms, session, arm, "It did a moment ago.", err) < 0)
             return -1;
-        if (build->failure)
-            return bg_build_error(build, arms->requests[arm].role, "It did a moment ago.", err);
     }
     return 0;
 }

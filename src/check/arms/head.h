@@ -23,6 +23,11 @@ int bg_arms_copy_head(bg_arms *arms, bg_session *session, const char *why, bg_er
 void bg_arms_drop_copy(bg_arms *arms, bg_session *session);
 /* Drops the copy with a warning. This is for stored mode, where suites may omit `link`. */
 int bg_arms_return_to_tree(bg_arms *arms, bg_session *session, bg_error *err);
+/*
+ * Makes again each build that used the network in an earlier check, since it might get something
+ * else today. The same then goes for any build that is made from the arms' requests.
+ */
+int bg_arms_fetch_again(bg_arms *arms, bg_session *session, bg_error *err);
 /* Restores the arms in the cache to what their builds left, by building again if need be. */
 int bg_arms_restore(bg_arms *arms, bg_session *session, bg_error *err);
 

@@ -202,6 +202,8 @@ int bg_judge_benchmark(bg_comparison_outcome *out, bg_session *session, bg_arms 
 
     /* Confirm and explain. */
     if (status == 0)
+        status = bg_arms_fetch_again(arms, session, err);
+    if (status == 0)
         status = confirm(&second, &first, &found, session, arms, explainer, err);
     out->stopped = status < 0 && bg_host_stopped(&session->host);
     bg_settle_suspects(out->results, session->arena, &found.suspects,

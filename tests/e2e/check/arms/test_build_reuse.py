@@ -1,5 +1,8 @@
 """A build is kept, or built upon, only where what it was seen to use proves that to be sound."""
+import functools
+import http.server
 import shutil
+import threading
 
 import pytest
 
@@ -53,6 +56,59 @@ def test_a_base_is_built_again_when_what_it_read_outside_has_changed(repo):
     for time in 100, 300:
         library.write_text(run_file({"a": time}))
         assert verdicts(check(repo, "--all")) == {"micro/a": "unchanged"}
+
+
+@pytest.fixture
+def registry(repo):
+    """The address at which the home folder is served."""
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=repo.home)
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def fetching(repo, registry, run="cat out/built.json"):
+    """The time is a fetched figure times the project's own. The base's build is then cached."""
+    repo.write("../home/dependency", "100")
+    repo.write("factor", "1")
+    repo.write("template", run_file({"a": 12345}))
+    repo.write("build.sh", f"""
+        echo "$PWD" >>"$HOME/builds"
+        mkdir -p out
+        fetched=$(curl -qsS --noproxy '*' {registry}/dependency)
+        sed s/12345/$((fetched * $(cat factor)))/ template >out/built.json
+        cp /bin/cat out/show && cat factor >>out/show
+        """)
+    repo.write(".gitignore", "out\n")
+    branched(repo, {}, "build: sh build.sh" + SUITE.replace("cat result.json", run))
+    check(repo, "--all")
+    shutil.rmtree(repo.path / "out")
+
+
+def test_a_newer_download_is_not_blamed_on_the_change(repo, registry):
+    fetching(repo, registry)
+    repo.write("../home/dependency", "300")
+    repo.write("README.md", "")
+    assert verdicts(check(repo)) == {"micro/a": "unchanged"}
+    repo.write("factor", "3")
+    assert verdicts(check(repo, code=1)) == REGRESSED
+
+
+def test_aligned_builds_fetch_again_too(repo, registry):
+    fetching(repo, registry, "out/show out/built.json")
+    repo.write("factor", "3")
+    assert verdicts(check(repo, code=1)) == REGRESSED
+    repo.write("../home/dependency", "300")
+    repo.write("factor", "1 ")
+    assert verdicts(check(repo)) == {"micro/a": "unchanged"}
+
+
+def test_a_pass_keeps_a_base_that_has_fetched(repo, registry):
+    fetching(repo, registry)
+    (repo.home / "builds").unlink()
+    check(repo, "--all")
+    assert (repo.home / "builds").read_text().splitlines() == [str(repo.path)]
 
 
 def test_a_product_that_is_only_touched_up_is_not_taken_for_fresh(repo):
