@@ -130,17 +130,47 @@ static void examine(const search *s, const bg_observation *seen)
     }
 }
 
-static bool writes_to_another_disk(const search *s)
+/* Whether head's run writes more than its results in the working tree, or reads much of it. */
+static bool works_on_files(const bg_inspection *in)
+{
+    /* Looking a path up costs about as much as reading a block. */
+    enum { BLOCK = 4096, MUCH = 1 << 20 };
+    const bg_arm_benchmark *own = &in->benchmarks[BG_HEAD];
+    const char *output = own->benchmark->output;
+    output = output ? bg_path_resolve(in->arena, bg_path(in->arena, own->root, output)) : NULL;
+    off_t read = 0;
+    BG_EACH(const bg_use, use, in->activities[BG_HEAD].run.uses) {
+        const char *inside = bg_working_path(in, use->path);
+        if (!inside || (output && bg_path_within(use->path, output)))
+            continue;
+        struct stat file;
+        bool is_data =
+            use->how & BG_READ && stat(use->path, &file) == 0 && !(file.st_mode & S_IXUSR);
+        read += BLOCK + (is_data ? file.st_size : 0);
+        if (read >= MUCH || (use->how & BG_WRITTEN && !bg_is_bookkeeping(inside)))
+            return true;
+    }
+    return false;
+}
+
+/* A faster disk would hide a slowdown, so this cannot wait until there is a failure to confirm. */
+static void examine_disk(const search *s)
 {
     const bg_inspection *in = s->in;
+    const char *clause = "the working tree is on another file system than the cache";
     struct stat ours, theirs;
     if (stat(bg_tree_of(in, BG_HEAD), &ours) < 0 || stat(s->base->tree, &theirs) < 0 ||
-        ours.st_dev == theirs.st_dev)
-        return false;
-    BG_EACH(const char *, path, in->activities[BG_HEAD].run.written)
-        if (!in->benchmarks[BG_HEAD].benchmark->output && bg_working_path(in, *path))
-            return true;
-    return false;
+        ours.st_dev == theirs.st_dev || in->activities[BG_BASE].failure || !works_on_files(in))
+        return;
+    suspect(s, clause);
+    /* A copy would lack the input, and so might do none of the work. */
+    if (!s->out->is_input)
+        s->out->certain = clause;
+    else if (!s->out->certain)
+        bg_arms_warn(in->arms, in->session->arena,
+                     bg_format(in->arena,
+                               "%s works on files, and %s; pass --cache a folder on the same one",
+                               in->benchmarks[BG_HEAD].benchmark->family, clause));
 }
 
 /* Looks for the differences between the trees that no system call shows. */
@@ -153,8 +183,7 @@ static void examine_places(const search *s)
     BG_EACH(const bg_unfetched_path, gap, gaps)
         if (gap->lfs && (run->incomplete || in->arms->builds[BG_BASE].suite->build.text))
             suspect_input(s, gap->problem);
-    if (writes_to_another_disk(s))
-        suspect(s, "the working tree is on another disk than the cache");
+    examine_disk(s);
     if (strlen(bg_tree_of(in, BG_HEAD)) > strlen(s->base->tree))
         suspect(s, "the working tree's path is longer than the cache's");
     if (unseen)

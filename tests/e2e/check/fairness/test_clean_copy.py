@@ -1,5 +1,7 @@
 """The arms differ by the change alone, whatever lies around in the working tree or the cache."""
+import os
 import shutil
+import tempfile
 
 import pytest
 
@@ -288,3 +290,37 @@ def test_an_lfs_file_that_nothing_reads_does_not_matter(repo):
                            "size 99\n")
     branched(repo, {"a": 100})
     assert verdicts(check(repo, "--strict")) == UNCHANGED
+
+
+@pytest.fixture
+def other_disk(repo):
+    """A folder on another file system than the project's."""
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+        if os.stat(folder).st_dev == repo.path.stat().st_dev:
+            pytest.skip("there is only one file system")
+        yield folder
+
+
+@pytest.mark.parametrize("work", ["touch new; rm new", "cat data >/dev/null"])
+def test_a_faster_disk_under_the_working_tree_hides_no_slowdown(repo, other_disk, work):
+    repo.write("data", bytes(2 << 20))
+    repo.write("cost", "100")
+    slow = os.stat(other_disk).st_dev
+    reporting(repo, f"$({work}; cat cost) * ($(stat -c %d .) == {slow} ? 3 : 1)")
+    repo.write("cost", "300")
+    assert verdicts(check(repo, "--cache", other_disk, code=1)) == REGRESSED
+
+
+def test_another_disk_is_no_reason_to_copy_where_files_hardly_matter(repo, other_disk):
+    made(repo)
+    edit(repo, "a.c", "50", "49")
+    check(repo, "--cache", other_disk)
+    assert compiled(repo) == [("a.o", True), ("b.o", True), ("a.o", False), ("b.o", False)]
+
+
+def test_another_disk_is_warned_of_where_a_copy_would_lack_an_input(repo, other_disk):
+    repo.write(".gitignore", "*.csv\n")
+    reporting(repo, "$(touch new; rm new; ls >/dev/null; echo 100)")
+    repo.write("big.csv", "")
+    [warning] = check(repo, "--all", "--cache", other_disk)["warnings"]
+    assert "another file system" in warning and "--cache" in warning
