@@ -61,6 +61,19 @@ static bool have_same_size(const char *one, const char *other)
     return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_size == b.st_size;
 }
 
+/*
+ * Python may run old bytecode without a look at its source, and then does not renew it. And where
+ * Python may not write bytecode, the base would compile in every run what head need not.
+ */
+static bool is_unfair_bytecode(const search *s, const char *bytecode, const char *source)
+{
+    const bg_inspection *in = s->in;
+    const char *inside = bg_working_path(in, bytecode);
+    const char *theirs = bg_path(in->arena, s->base->tree, bg_working_path(in, source));
+    return bg_last_changed(bytecode) < bg_last_changed(source) ||
+           (inside && !base_has(s, inside) && bg_has_read(&in->activities[BG_BASE], theirs));
+}
+
 /* Notes any suspicion about the input, and returns whether the base plainly lacks it. */
 static bool examine_input(const search *s, const bg_input *input)
 {
@@ -82,6 +95,8 @@ static bool examine_input(const search *s, const bg_input *input)
     } else if (is_ignored(s, path, inside)) {
         suspect_ignored(s, inside);
         return !bg_is_hidden(inside);
+    } else if (!bg_equal(path, input->path) && is_unfair_bytecode(s, input->path, path)) {
+        s->out->certain = bg_format(in->arena, "the working tree has old bytecode of %s", inside);
     } else if (entry && !entry->built && !have_same_size(path, theirs) &&
                !is_in_change(s, inside)) {
         suspect(s, bg_format(in->arena,

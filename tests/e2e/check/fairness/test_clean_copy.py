@@ -324,3 +324,31 @@ def test_another_disk_is_warned_of_where_a_copy_would_lack_an_input(repo, other_
     repo.write("big.csv", "")
     [warning] = check(repo, "--all", "--cache", other_disk)["warnings"]
     assert "another file system" in warning and "--cache" in warning
+
+
+def importing(repo, time, mode):
+    """The working tree has bytecode of the module that the benchmark imports."""
+    repo.write(".gitignore", "__pycache__\n")
+    repo.write("widget.py", "COST = 100\n")
+    repo.write("job.py", f"import os, widget\nprint({time})\n")
+    reporting(repo, "$(/usr/bin/python3 -S job.py)")
+    repo.run("/usr/bin/python3", "-m", "compileall", "--invalidation-mode", mode, "widget.py")
+
+
+def test_bytecode_that_python_does_not_check_hides_no_slowdown(repo):
+    importing(repo, "widget.COST", "unchecked-hash")
+    repo.write("widget.py", "COST = 3000\n")
+    assert verdicts(check(repo, code=1, PYTHONDONTWRITEBYTECODE="")) == REGRESSED
+
+
+@pytest.mark.measures_all
+def test_head_gains_nothing_by_bytecode_that_the_base_may_not_write(repo):
+    importing(repo, "90 if os.path.exists(widget.__cached__) else 100", "timestamp")
+    assert verdicts(check(repo, PYTHONDONTWRITEBYTECODE="1")) == UNCHANGED
+
+
+def test_bytecode_that_python_renews_keeps_head_in_the_working_tree(repo):
+    importing(repo, "widget.COST", "timestamp")
+    repo.write("widget.py", "COST = 50 + 50\n")
+    done = repo.gate("check", "--verbose", env={"PYTHONDONTWRITEBYTECODE": ""})
+    assert "clean copy" not in done.stdout + done.stderr
