@@ -122,5 +122,5 @@ def test_troubleshooting_quotes_real_messages():
 def test_messages_keep_to_the_users_words():
     inner = re.compile(r"\b(arms?|(a|every|each|more|fewer) rounds?|(in|take|taking) turns)\b")
     for name, path in sources():
-        code = re.sub(r'/\*.*?\*/|#include.*?\n|\'\\?"\'|"\s*\n\s*"', "", path.read_text(), flags=re.S)
+        code = re.sub(r'(?s)/\*.*?\*/|#include.*?\n|\'\\?"\'|"\s*\n\s*"', "", path.read_text())
         assert not inner.search(" ".join(re.findall(r'"(?:\\.|[^"\\\n])*"', code))), name
