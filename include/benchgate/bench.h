@@ -26,7 +26,9 @@ typedef struct bg_state bg_state;
 
 /*
  * A benchmark: set-up, one `while (bg_next(state))` loop, then clean-up. Only the loop is timed.
- * It is called once for each measurement, and not at all when another benchmark is wanted.
+ * It is called once for each measurement, and not at all when another benchmark is wanted. Leaving
+ * the loop early is an error, unless bg_state_fail() was called. Under the gate, each sample is a
+ * new process, so set-up in main() would be repeated for every sample of every benchmark.
  */
 typedef void bg_function(bg_state *state, void *data);
 
@@ -34,6 +36,7 @@ typedef enum { BG_LOWER_IS_BETTER, BG_HIGHER_IS_BETTER } bg_direction;
 
 /* Returns NULL when memory runs out. Every function that takes a suite treats NULL as a failure. */
 bg_suite *bg_suite_new(void);
+/* Frees the suite and its latest comparison. NULL is allowed. */
 void bg_suite_free(bg_suite *suite);
 /* Why the latest failed call failed, or "". */
 const char *bg_suite_error(const bg_suite *suite);
@@ -49,13 +52,22 @@ int bg_suite_context(bg_suite *suite, const char *key, const char *value);
 
 /*
  * Runs the benchmarks as the arguments or the gate ask, and prints the results. Returns the exit
- * status: 0, 1 where a benchmark failed, or 2 for a mistake in the arguments or the suite.
+ * status: 0, 1 where a benchmark failed, or 2 for a mistake in the arguments or the suite. The
+ * options are --list, --filter GLOB, --json FILE, --no-heap and --help. Nothing is judged here, so
+ * a benchmark that is slow or leaks has not failed.
  */
 int bg_suite_main(bg_suite *suite, int argc, char **argv);
 
-/* Starts a stage inside the loop. It lasts until the next stage or the end of the iteration. */
+/*
+ * Starts a stage inside the loop. It lasts until the next stage or the end of the iteration. Each
+ * of up to 64 names gives a result, BENCHMARK/NAME. A stage costs a reading of the clock.
+ */
 void bg_state_stage(bg_state *state, const char *name);
-/* Inside the loop, what lies between these two is neither timed nor counted as allocations. */
+/*
+ * Inside the loop, what lies between these two is neither timed nor counted as allocations. A pause
+ * ends with its iteration at the latest, and adds some tens of nanoseconds. A benchmark that pauses
+ * has no `cpu_time` or `cpu_percent`.
+ */
 void bg_state_pause(bg_state *state);
 void bg_state_resume(bg_state *state);
 
@@ -65,7 +77,10 @@ void bg_state_resume(bg_state *state);
 void bg_state_items(bg_state *state, double items);
 /* Reports a rate of your own: bg_state_rate(state, "flops", 2.0 * n, "FLOP/s"). */
 void bg_state_rate(bg_state *state, const char *name, double per_iteration, const char *unit);
-/* Reports a figure of your own. `unit` may be NULL. */
+/*
+ * Reports a figure of your own, which is gated if `thresholds.metrics` names it. `unit` may be
+ * NULL. The benchmark fails if the value is not finite, or if benchgate itself measures that name.
+ */
 void bg_state_metric(bg_state *state, const char *name, double value, const char *unit,
                      bg_direction better);
 /* As bg_suite_context(), for this benchmark alone. */
@@ -73,7 +88,8 @@ void bg_state_context(bg_state *state, const char *key, const char *value);
 
 /*
  * Sets the number of iterations over which the heap is counted, instead of 16. Call it before the
- * loop. Raise it to see a rarer allocation, and lower it for iterations that take seconds.
+ * loop. Raise it to see a rarer allocation, and lower it for iterations that take seconds. They
+ * follow two iterations of warm-up. All threads are counted, but no child process.
  */
 void bg_state_heap_iterations(bg_state *state, uint64_t iterations);
 /* Returns the iterations begun so far, warm-up included, by which to divide a total of your own. */
@@ -86,7 +102,11 @@ bool bg_state_next_batch(bg_state *state);
 
 #pragma GCC visibility pop
 
-/* Whether to run another iteration. Warm-up, calibration and timing all happen in here. */
+/*
+ * Whether to run another iteration. Warm-up, calibration and timing all happen in here. Even a slow
+ * iteration is run once to warm up, and again to be timed. The percentiles come from iterations
+ * that are timed singly, so they are no finer than the clock's step.
+ */
 static inline bool bg_next(bg_state *state)
 {
 #ifdef __cplusplus

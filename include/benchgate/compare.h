@@ -22,6 +22,7 @@ typedef struct {
     bg_outcome outcome;
     const char *verdict; /* the gate's word: "regressed", "unchanged", "new", "error"... */
     const char *message; /* what the figures alone do not say, or NULL */
+    /* Times are per iteration. A ratio is over the baseline's figure, so above 1 is worse. */
     double time_ns, baseline_time_ns, time_ratio;
     double improvement_percent; /* the share of the baseline's time saved; below 0 when slower */
     double peak_heap_bytes, baseline_peak_heap_bytes, memory_ratio;
@@ -42,7 +43,10 @@ typedef struct {
 
 /* These return 0, or -1 with the cause in bg_suite_error(), such as a name that is unknown. */
 
-/* Gives a benchmark figures to be judged against, per iteration. A 0 leaves that one out. */
+/*
+ * Gives a benchmark figures to be judged against, instead of any earlier baseline. The time is per
+ * iteration, and holds only on the machine that it came from. A 0 leaves that figure out.
+ */
 int bg_suite_baseline(bg_suite *suite, const char *name, double time_ns, double peak_heap_bytes);
 /* Judges `name`, or with NULL every other benchmark so far, against `reference`, side by side. */
 int bg_suite_baseline_from(bg_suite *suite, const char *name, const char *reference);
@@ -50,6 +54,7 @@ int bg_suite_baseline_from(bg_suite *suite, const char *name, const char *refere
 /*
  * Runs the named benchmark, or all of them for NULL. Returns NULL on failure. The suite owns the
  * result until its next comparison. A benchmark that fails is a result, with the verdict "error".
+ * One without a baseline is "new", unless it leaks.
  */
 const bg_comparison *bg_suite_compare(bg_suite *suite, const char *name);
 

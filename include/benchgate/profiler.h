@@ -37,6 +37,7 @@ typedef struct {
 
 /* Returns NULL when memory runs out. Functions that take a profiler treat NULL as a failure. */
 bg_profiler *bg_profiler_new(void);
+/* Frees the profiler and its profile, even while it runs. NULL is allowed. */
 void bg_profiler_free(bg_profiler *profiler);
 /* Why the latest failed call failed, or "". */
 const char *bg_profiler_error(const bg_profiler *profiler);
@@ -49,16 +50,22 @@ void bg_profiler_count_malloc(bg_profiler *profiler, bool count);
 
 /* Starts afresh, forgetting the previous profile. Fails if the profiler is running. */
 int bg_profiler_start(bg_profiler *profiler);
-/* Fails unless the profiler is running. */
+/* Ends the stretch that is measured. Fails unless the profiler is running. */
 int bg_profiler_stop(bg_profiler *profiler);
 
-/* These add to the running profile, and do nothing at other times. */
+/*
+ * These add to the running profile, and do nothing at other times. Operations and samples are two
+ * counts of work that you define, such as a model's steps and its examples. Each gives a rate.
+ */
 void bg_profiler_record_operations(bg_profiler *profiler, uint64_t count);
 void bg_profiler_record_samples(bg_profiler *profiler, uint64_t count);
 /* Records one reading of the GPU's use, from 0 to 100. Any other value is left out. */
 void bg_profiler_record_gpu(bg_profiler *profiler, double percent);
 
-/* Sets one of up to 64 figures of your own, at any time after the start. `unit` may be NULL. */
+/*
+ * Sets one of up to 64 figures of your own, at any time after the start. The value must be finite,
+ * the name under 128 bytes, and the unit under 32. `unit` may be NULL.
+ */
 int bg_profiler_metric(bg_profiler *profiler, const char *name, double value, const char *unit,
                        bg_direction better);
 

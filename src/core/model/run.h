@@ -77,7 +77,7 @@ typedef struct {
 
 /* The measurements of one run. A zeroed run is empty. */
 typedef struct {
-    const char *commit; /* the commit that was measured, or NULL */
+    const char *commit; /* HEAD at the last full measurement, or NULL; the tree may have differed */
     bg_machine machine;
     BG_LIST(bg_measurement) measurements; /* Their names are unique. */
     bg_map index;

@@ -4,6 +4,7 @@
  * series into levels it finds the cheapest, where a point costs its squared distance from its level
  * but never more than a cap, and each cut costs a penalty. A cut costs more than the cap, so a lone
  * outlier never earns one. Their recursion over the last level is run here on a grid of levels.
+ * The model has no slopes, so a steady drift shows as shifts at arbitrary points along it.
  */
 #include "core/stats/shifts.h"
 

@@ -41,6 +41,7 @@ static bool looks_generated(const char *value)
            (size >= LONG_WITH_DIGIT && strpbrk(value, DIGITS) && strspn(value, DIGITS) < size);
 }
 
+/* A value that is the path of an existing file only says where a secret is kept. */
 static bool is_secret(const char *name, const char *value)
 {
     static const char *const marks[] = {

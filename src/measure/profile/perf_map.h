@@ -4,7 +4,10 @@
 
 #include "measure/profile/names.h"
 
-/* These options make each runtime write its map, and keep the frame pointers for unwinding. */
+/*
+ * These options make each runtime write its map, and keep the frame pointers for unwinding. The JVM
+ * writes one from JDK 17 on, and lists only compiled methods, so interpreted ones have no names.
+ */
 #define BG_NODE_OPTIONS "--perf-basic-prof --interpreted-frames-native-stack"
 #define BG_JAVA_OPTIONS                                                                       \
     "-XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit " \

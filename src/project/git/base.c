@@ -1,4 +1,4 @@
-/* Choosing the commit that a change is judged against. docs/base.md tells users the rules. */
+/* Choosing the commit that a change is judged against. docs/base.md has the usual cases. */
 #include <fnmatch.h>
 #include <string.h>
 
