@@ -1,6 +1,6 @@
 /*
  * The stopping rule: when the samples are looked at, what risk each look may take, and when
- * sampling ends undecided. docs/deciding.md explains it. Times are in nanoseconds.
+ * sampling ends undecided. docs/deciding.md outlines it. Times are in nanoseconds.
  */
 #ifndef BG_JUDGE_STOPPING_H
 #define BG_JUDGE_STOPPING_H

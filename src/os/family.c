@@ -238,6 +238,7 @@ bg_peaks bg_family_peaks(const bg_family *family, bool reset)
     return all;
 }
 
+/* Pss divides a shared page among its users, so the sum counts it once. */
 double bg_family_total(const bg_family *family)
 {
     double total = 0;

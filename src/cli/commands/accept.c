@@ -71,7 +71,7 @@ static int run(const bg_arguments *arguments, bg_error *err)
 const bg_subcommand bg_accept_command = {
     .name = "accept",
     .operands = "[SUITE...] --reason TEXT",
-    .summary = "accept this change's regressions, and record new baselines",
+    .summary = "let this change's regressions through, with a reason",
     .description =
         "Writes the failures and your reason to a small file under baselines/. Commit\n"
         "that file with the change. It lets this one change pass on any machine, as long\n"
