@@ -12,6 +12,7 @@
 #include "core/util/pattern.h"
 #include "core/util/secrets.h"
 #include "harness/common/command.h"
+#include "harness/common/reader.h"
 
 #define MASKED "\\*\\*\\*"
 /* Such a count differs from run to run only if the command works for a fixed time. */
@@ -203,6 +204,15 @@ static const char *find_unread_count(bg_arena *arena, bg_speed_lines all, const 
     return first_missing(bg_capture_all(arena, earlier, "([^\r\n]{0,40}[0-9])"), printed);
 }
 
+static bool follows_locale(bg_arena *arena, const line *from)
+{
+    BG_EACH(const number, each, from->numbers)
+        if (each->speed && bg_has_stray_separator(bg_copy_bytes(arena, each->start,
+                                                                (size_t)(each->end - each->start))))
+            return true;
+    return bg_matches(from->text, "[0-9]( [0-9]{3}){2} ?([nmu]?s\\>|[[:alpha:]]+/)");
+}
+
 bg_figures bg_find_figures(const char **trouble, bg_arena *arena, const char *printed,
                            const char *earlier, bool any_time)
 {
@@ -216,8 +226,7 @@ bg_figures bg_find_figures(const char **trouble, bg_arena *arena, const char *pr
     if (all.count > BG_MOST_SPEED_LINES)
         *trouble = bg_format(arena, "it prints speeds on over %d lines", BG_MOST_SPEED_LINES);
     BG_EACH(const line, each, all)
-        if (!each->is_csv &&
-            bg_matches(each->text, "[0-9](,[0-9]{1,2}|( [0-9]{3}){2}) ?([nmu]?s\\>|[[:alpha:]]+/)"))
+        if (follows_locale(arena, each))
             *trouble = "it writes numbers as the locale does, which LC_ALL=C may stop";
     return *trouble ? (bg_figures){0} : figures_of(arena, all);
 }

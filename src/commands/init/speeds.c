@@ -88,10 +88,9 @@ static const char *unit_above(bg_arena *arena, const char *heading, const char *
 static bg_printed_number read_number(bg_arena *arena, const bg_speed_line *line, const char *at,
                                      const char *label, const char *heading)
 {
-    const char *digits =
-        bg_capture(arena, at,
-                   line->is_csv ? "^([0-9]+(\\.[0-9]+)?(e[-+]?[0-9]+)?)"
-                                : "^([0-9]+(,[0-9]{3})*(\\.[0-9]+)?(e[-+]?[0-9]+)?)");
+    const char *digits = bg_capture(arena, at,
+                                    line->is_csv ? "^([0-9]+(\\.[0-9]+)?(e[-+]?[0-9]+)?)"
+                                                 : "^([0-9]+([.,][0-9]+)*(e[-+]?[0-9]+)?)");
     bg_printed_number found = {at, at + strlen(digits), .unit = ""};
     const char *after = found.end + strspn(found.end, " ");
     const char *words = bg_capture(arena, after, "^" UNIT);

@@ -1,11 +1,13 @@
 #include "harness/common/reader.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "core/stats/stats.h"
+#include "core/util/pattern.h"
 #include "core/util/secrets.h"
 #include "core/util/unicode.h"
 #include "core/util/units.h"
@@ -279,6 +281,18 @@ void bg_note_digits(bg_measurement *measurement, bg_input_metric input, const ch
         metric->resolution = fmax(metric->resolution, step * input.scale);
 }
 
+/*
+ * A decimal comma is refused rather than read, since the same program's next figure may be "1,234",
+ * and that would be taken for a thousand times as much.
+ */
+bool bg_has_stray_separator(const char *figure)
+{
+    const char *mark = strpbrk(figure, ",'");
+    return mark && isdigit((unsigned char)mark[1]) &&
+           !bg_matches(figure, "^[^0-9.]*[1-9][0-9]{0,2}([,'][0-9]{2,3})*[,'][0-9]{3}"
+                               "(\\.[0-9]*)?[^0-9]*$");
+}
+
 void bg_set_printed(bg_import *import, bg_measurement *measurement, bg_input_metric input,
                     const char *figure)
 {
@@ -286,6 +300,11 @@ void bg_set_printed(bg_import *import, bg_measurement *measurement, bg_input_met
     double value = bg_parse_decimal(digits);
     if (input.scale == 0)
         bg_reject(import->parser, "its %s is in no known unit; mend it", input.kind.name);
+    if (bg_has_stray_separator(figure))
+        bg_reject(import->parser,
+                  "'%.80s' has a separator that is not between thousands; have the program write "
+                  "a decimal point, as LC_ALL=C in its environment may",
+                  bg_printable(import->scratch, figure));
     if (isnan(value))
         bg_reject(import->parser, "'%.80s' is not a number; mend it, or run the harness again",
                   bg_printable(import->scratch, figure));

@@ -140,9 +140,12 @@ void bg_note_mean(bg_import *import, bg_measurement *measurement, bg_input_metri
  */
 void bg_note_work(bg_import *import, bg_measurement *measurement, const char *clock, bool is_exact);
 
+/* Whether a comma or an apostrophe in a figure does something other than group thousands. */
+bool bg_has_stray_separator(const char *figure);
+
 /*
  * Sets a summary from a figure that the harness rounded to the digits shown. Commas or apostrophes
- * may group them. It is an error if the figure is no number, or if input.scale is 0.
+ * may group thousands. It is an error if the figure is no number, or if input.scale is 0.
  */
 void bg_set_printed(bg_import *import, bg_measurement *measurement, bg_input_metric input,
                     const char *figure);

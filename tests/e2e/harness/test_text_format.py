@@ -134,6 +134,21 @@ def test_what_cannot_be_read_is_an_error(folder, printed, figures, said):
     assert said in failure(folder)
 
 
+@pytest.mark.parametrize("value", ["1,5", "1,25", "1.234,5", "1.234,567", "0,987", "1234,567",
+                                   "1,2345", "1,5ms", "1,5e3", "1'5"])
+def test_a_decimal_comma_is_refused(folder, value):
+    write(folder, f"total {value}\n", figure())
+    assert "LC_ALL=C" in failure(folder)
+
+
+@pytest.mark.parametrize("value, number", [
+    ("1,234", 1234), ("1'234'567.5", 1234567.5), ("12,34,567", 1234567), ("1,234,", 1234),
+    ("1.5,", 1.5), ("1,500us", 1.5)])
+def test_thousands_may_be_grouped(folder, value, number):
+    write(folder, f"total {value}\n", figure())
+    assert values(run(folder)) == {"t/total": number * 1e6}
+
+
 def test_a_change_that_stops_printing_a_figure_does_not_pass(repo):
     write(repo, "total 100\n", figure())
     branch(repo)

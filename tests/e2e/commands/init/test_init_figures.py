@@ -63,6 +63,11 @@ def test_a_command_that_prints_no_speed_is_timed(folder, printed):
     ("echo >>log; echo bench: $(wc -l <log) iterations in 1.00 s", "differs from run to run"),
     ("echo >>log; echo bench, in 5 s: $(wc -l <log)", "differs from run to run"),
     ("echo parse 1,5 us", "LC_ALL=C"),
+    ("echo parse 0,987 us", "LC_ALL=C"),
+    ("echo parse 1,2345 us", "LC_ALL=C"),
+    ("echo parse 1.234,5 us", "LC_ALL=C"),
+    ("echo Requests/sec: 1500,5", "LC_ALL=C"),
+    ("echo parse 1 234 567 ops/s", "LC_ALL=C"),
     ("echo >>log; echo case$(wc -l <log) 5 MB/s", "other lines in each run"),
     ("seq -f 'second %g: 5 MB/s' 300", "on over 200 lines"),
 ])
