@@ -77,13 +77,29 @@ static bg_certainty certainty_of_pass(const bg_judgement *j)
     return j->finding.verdict == BG_VERDICT_UNCHANGED ? BG_PASSING : BG_SETTLED;
 }
 
-/* A harness runs a faster row more often, and may keep something of every iteration. */
+/* Finds head's metric in another measurement, if it has the same unit and direction there. */
+static const bg_metric *counterpart(const bg_measurement *measurement, const bg_metric *head)
+{
+    const bg_metric *metric = bg_metric_find(measurement, head->name);
+    bool alike = metric && isfinite(metric->value) && bg_equal(metric->unit, head->unit) &&
+                 metric->higher_is_better == head->higher_is_better;
+    return alike ? metric : NULL;
+}
+
+/* A harness runs a faster row more often, and each iteration may add to a cost. */
 static bool follows_from_speed(const bg_judgement *j)
 {
-    const bg_metric *time = bg_metric_find(j->evidence->head, BG_TIME);
-    const bg_metric *before = bg_metric_find(j->evidence->base, BG_TIME);
-    return j->head->varies_with_iterations && time && before && time->value > 0 &&
-           !bg_crosses(&j->rule, &j->change, j->change.cost.ratio * time->value / before->value);
+    /* A load test's median latency does not tell how many requests it sent. */
+    const bg_metric *now = bg_metric_find(j->evidence->head, BG_REQUESTS_PER_SECOND);
+    now = now ? now : bg_main_metric(j->evidence->head);
+    const bg_metric *before = now ? counterpart(j->evidence->base, now) : NULL;
+    if (!j->head->varies_with_iterations || !before || now == j->head)
+        return false;
+    double speed_up = bg_equal(now->unit, "ns")       ? before->value / now->value
+                      : bg_ends_with(now->unit, "/s") ? now->value / before->value
+                                                      : 1;
+    return isfinite(speed_up) && speed_up > 1 &&
+           !bg_crosses(&j->rule, &j->change, j->change.cost.ratio / speed_up);
 }
 
 static void judge_change(bg_judgement *j)
@@ -95,8 +111,8 @@ static void judge_change(bg_judgement *j)
     if (bg_is_over(&j->rule, change)) {
         bool is_excused = follows_from_speed(j);
         bg_propose_failure(j, BG_VERDICT_REGRESSED, rule->advisory || is_excused,
-                           is_excused ? "the row is faster, so the harness ran it more often, "
-                                        "which may be why it took more memory"
+                           is_excused ? "the row is faster, so the harness may have run it more "
+                                        "often, which would explain this growth"
                                       : NULL);
         bg_need_samples(j, bg_certainty_of_failure(j, change));
         return;
@@ -289,15 +305,6 @@ static void account_for_gaps(bg_judgement *j)
         j, bg_format(j->arena, "only %zu of %s %zu runs reported it; make every run report it",
                      patchy->samples.count, patchy == j->head ? "head's" : "the base's",
                      patchy->samples.count + patchy->gaps));
-}
-
-/* Finds head's metric in another measurement, if it has the same unit and direction there. */
-static const bg_metric *counterpart(const bg_measurement *measurement, const bg_metric *head)
-{
-    const bg_metric *metric = bg_metric_find(measurement, head->name);
-    bool alike = metric && isfinite(metric->value) && bg_equal(metric->unit, head->unit) &&
-                 metric->higher_is_better == head->higher_is_better;
-    return alike ? metric : NULL;
 }
 
 static bg_estimate estimate_against(bg_ratio *shown, const bg_judgement *j,

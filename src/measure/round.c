@@ -132,6 +132,7 @@ int bg_run_round(bg_arm_round *arms, size_t count, const bg_pairing *pairing, bg
     add_times(arms, count, arena);
     for (bg_arm_round *arm = arms; arm < arms + count; arm++)
         if (arm->runner->service && !arm->failure)
-            bg_metrics_served(&arm->results, arena, arm->service_before, arm->service_after);
+            bg_metrics_served(&arm->results, arena, arm->runner->benchmark, arm->service_before,
+                              arm->service_after);
     return 0;
 }

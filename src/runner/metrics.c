@@ -94,16 +94,19 @@ void bg_metrics_counted(bg_run *out, bg_arena *arena, const bg_benchmark *benchm
         set_counts(arena, stage_entry(out, arena, benchmark, i), &counts[i], gaps[i]);
 }
 
-void bg_metrics_served(bg_run *out, bg_arena *arena, bg_descendants before, bg_descendants after)
+void bg_metrics_served(bg_run *out, bg_arena *arena, const bg_benchmark *benchmark,
+                       bg_descendants before, bg_descendants after)
 {
     bg_measurement *first = out->measurements.items;
     if (!out->measurements.count || !first->metrics.count)
         return;
     first->metrics.capacity = 0; /* The metrics are borrowed, so adding one must copy them. */
-    /* The C library runs for a set time, and so asks more of a service that is faster. */
-    set(arena, first, BG_SERVICE_CPU_TIME, fmax(0, after.cpu - before.cpu))->incidental =
-        first->in_process;
-    set(arena, first, BG_SERVICE_PEAK_RSS, after.peak_rss);
+    /* A harness may run for a set time, and so ask more of a service that is faster. */
+    bg_metric *cpu = set(arena, first, BG_SERVICE_CPU_TIME, fmax(0, after.cpu - before.cpu));
+    cpu->varies_with_iterations = benchmark->harness != NULL;
+    cpu->incidental = first->in_process; /* The C library always does. */
+    set(arena, first, BG_SERVICE_PEAK_RSS, after.peak_rss)->varies_with_iterations =
+        benchmark->harness != NULL;
 }
 
 const char *bg_metrics_sized(bg_run *out, bg_arena *arena, const bg_benchmark *benchmark,

@@ -15,7 +15,8 @@ void bg_metrics_timed(bg_run *out, bg_arena *arena, const bg_benchmark *benchmar
 void bg_metrics_counted(bg_run *out, bg_arena *arena, const bg_benchmark *benchmark,
                         const bg_heap_counts *counts, const char *const *gaps);
 /* Adds to a benchmark's first result what its service has used since `before`. */
-void bg_metrics_served(bg_run *out, bg_arena *arena, bg_descendants before, bg_descendants after);
+void bg_metrics_served(bg_run *out, bg_arena *arena, const bg_benchmark *benchmark,
+                       bg_descendants before, bg_descendants after);
 /* Measures a benchmark's `size`. Returns why that failed, or NULL. */
 const char *bg_metrics_sized(bg_run *out, bg_arena *arena, const bg_benchmark *benchmark,
                              const char *root);

@@ -54,6 +54,7 @@ typedef struct {
 #define BG_BYTES_PER_SECOND "bytes_per_second"
 #define BG_ITEMS_PER_SECOND "items_per_second"
 #define BG_TOKENS_PER_SECOND "tokens_per_second"
+#define BG_REQUESTS_PER_SECOND "requests_per_second"
 #define BG_FAILED_REQUESTS "failed_requests"
 #define BG_SERVICE_CPU_TIME "service_cpu_time"
 #define BG_SERVICE_PEAK_RSS "service_peak_rss"

@@ -36,8 +36,7 @@ typedef struct {
     bool has_coarse_clock;     /* Its median is a few ticks of the clock, so only its mean tells. */
     bool redundant;            /* It restates another metric less well, so it is only shown. */
     bool incidental;           /* It says little about this result, so it only warns. */
-    bool varies_with_iterations; /* It is memory that a harness held while choosing its own
-                                    iterations. */
+    bool varies_with_iterations; /* It may grow with the iterations, which a harness chose. */
 } bg_metric;
 
 typedef struct {

@@ -9,7 +9,7 @@ void bg_add_load_test(bg_import *import, bg_load_test test)
     bg_set_summary(import, measurement, test.metric, test.typical);
     bg_set_summary(import, measurement, bg_metric_by_name("latency_p95", "ns"), test.p95);
     bg_set_summary(import, measurement, bg_metric_by_name("latency_p99", "ns"), test.p99);
-    bg_set_summary(import, measurement, bg_metric_by_unit("req/s", "requests_per_second"),
+    bg_set_summary(import, measurement, bg_metric_by_unit("req/s", BG_REQUESTS_PER_SECOND),
                    test.requests_per_second);
     bg_set_summary(import, measurement, bg_scaled_metric(BG_FAILED_REQUESTS, 100), test.failed);
 

@@ -1,4 +1,5 @@
 """`service`: a server for each arm, which is measured too, and always ended."""
+import json
 import os
 import signal
 import subprocess
@@ -105,6 +106,29 @@ def test_what_the_server_uses_is_gated(repo, results, work, metric):
     serve(repo, work)
     [result] = check(repo, code=1)["results"]
     assert result["metrics"][metric]["verdict"] == "regressed"
+
+
+def load_test(repo, latency, rate):
+    repo.write("result.json", json.dumps({
+        "summary": {"requestsPerSec": rate}, "latencyPercentiles": {"p50": latency},
+        "statusCodeDistribution": {"200": rate}}))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("work, metric", [
+    ("kept.append(b'x' * (4 << 20))", "service_peak_rss"), ("spin(0.06)", "service_cpu_time")])
+@pytest.mark.parametrize("latency, rate, status", [(0.9, 2000, "warn"), (0.05, 100, "fail")])
+def test_growth_that_more_requests_explain_only_warns(repo, work, metric, latency, rate, status):
+    serve(repo, "spin(0.02)")
+    repo.write("client.py", CLIENT)
+    load_test(repo, 1, 100)
+    repo.write("suites/core.yaml", json.dumps({"service": SERVICE, "benchmarks": [
+        {"name": "api", "run": f"{PYTHON} client.py $BENCHGATE_PORT", "format": "oha"}]}))
+    repo.commit()
+    serve(repo, work)
+    load_test(repo, latency, rate)
+    [result] = check(repo, "--against", "HEAD", code=int(status == "fail"))["results"]
+    assert (result["status"], result["metrics"][metric]["verdict"]) == (status, "regressed")
 
 
 def test_cpu_time_is_that_of_one_sample(repo):
