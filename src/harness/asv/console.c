@@ -15,14 +15,18 @@ typedef struct {
     size_t rules;     /* the number of those lines that are rules of "=" */
 } asv_state;
 
-/* Returns what follows the percentage and the three dots, or NULL. */
-static char *message_in(char *line)
+/* Returns what follows the percentage and a mark, or NULL. asv has other marks for ASCII. */
+static char *after_progress(char *line, const char *mark, const char *ascii_mark)
 {
     char *rest = *line == '[' ? line + 1 + strspn(line + 1, " 0123456789.") : line;
-    const char *start = bg_after(rest, "%] " DOT DOT DOT " ");
-    /* asv prints hyphens where the terminal has only ASCII. */
-    start = start ? start : bg_after(rest, "%] --- ");
+    const char *start = bg_after(rest, mark);
+    start = start ? start : bg_after(rest, ascii_mark);
     return start ? line + (start - line) : NULL;
+}
+
+static char *message_in(char *line)
+{
+    return after_progress(line, "%] " DOT DOT DOT " ", "%] --- ");
 }
 
 static bool detect_line(char *line)
@@ -151,7 +155,9 @@ static void read_line(bg_import *import, char *line, bool unfinished)
 {
     const asv_state *state = import->state;
     char *message = message_in(line);
-    const char *environment = strstr(line, " " DOT DOT " Benchmarking ");
+    const char *environment =
+        after_progress(line, "%] " DOT DOT " Benchmarking ", "%] -- Benchmarking ");
+    bg_check_asv_environment(import, environment);
     if (environment) /* Each of the environments has results with the same names. */
         import->origin.program = environment;
     else if (state->name && (!message || *message == '='))

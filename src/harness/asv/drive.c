@@ -21,8 +21,7 @@ static int open_harness(bg_arm_harness *out, const bg_driver_request *request, b
     const char *environment = bg_flag_value(call.command.argv, "-E --environment");
     if (!out->obstacle && !bg_equal(bg_flag_value(call.command.argv, "--python"), "same") &&
         !(environment && (bg_after(environment, "existing") || bg_equal(environment, ":same"))))
-        out->obstacle = "it is not `asv run --python=same`. Without that option asv measures a "
-                        "commit of its own choosing, and not each version's code";
+        out->obstacle = "`run` is not seen to be `asv run --python=same`; write that command out";
     if (!out->obstacle)
         BG_PUSH(request->arena, &out->programs, (bg_program){.call = call});
     return 0;

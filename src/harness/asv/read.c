@@ -40,6 +40,14 @@ bg_measurement *bg_add_asv_result(bg_import *import, const char *name, bg_string
         import, parameters.count ? bg_format(import->scratch, "%s(%s)", name, list) : name);
 }
 
+void bg_check_asv_environment(bg_import *import, const char *name)
+{
+    if (import->is_for_suite && name && !bg_after(name, "existing"))
+        bg_reject(import->parser,
+                  "asv built a commit of its own choosing, and did not measure the code in this "
+                  "folder; pass it --python=same, and install the project's dependencies first");
+}
+
 bool bg_is_asv_file(const cJSON *header, const cJSON *record)
 {
     (void)record;
@@ -120,6 +128,7 @@ static void read_entry(bg_import *import, const cJSON *entry, const cJSON *colum
 void bg_read_asv_file(bg_import *import, const cJSON *file)
 {
     static const char *const keys[] = {"python", "cpu", "arch", NULL};
+    bg_check_asv_environment(import, bg_peek_string(file, "env_name"));
     import->context = (bg_properties){0};
     bg_copy_members(import, &import->context, bg_member(file, "params"), keys);
     const cJSON *columns = bg_get_array(import->parser, file, "result_columns");

@@ -42,6 +42,7 @@ typedef struct {
     BG_LIST(bg_origin) origins; /* the origin of each measurement */
     bg_exit_codes exit_codes; /* the codes that the commands which a harness times may exit with */
     bg_figures figures;       /* the suite's own patterns, if it has any */
+    bool is_for_suite;        /* A suite's command has just written the input. */
 } bg_import;
 
 /*

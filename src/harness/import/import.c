@@ -318,10 +318,10 @@ static bg_import begin(bg_run *out, bg_parser *parser)
  * A check measures results that have one name in pairs, so it loses nothing by keeping them apart.
  * To join two benchmarks by mistake would hide a change in one.
  */
-static int end(bg_import *import, const bg_harness_output *output, bool is_check)
+static int end(bg_import *import, const bg_harness_output *output)
 {
     if (!import->parser->failed) {
-        bg_join_runs(import, !is_check);
+        bg_join_runs(import, !output->benchmark->name);
         bg_name_by_places(import, output->root);
     }
     bg_mark_redundant(import->run);
@@ -343,7 +343,7 @@ static void report_invalid_bytes(bg_import *import, const char *warning)
         bg_warn(import, warning);
 }
 
-/* This uses only the benchmark's exit codes, its figures and its harness, which may be NULL. */
+/* For a file that the user named, the benchmark has no name, and perhaps no harness. */
 static void read_input(import_state *state, bg_bytes text, const bg_benchmark *benchmark)
 {
     bg_import *import = &state->import;
@@ -351,6 +351,7 @@ static void read_input(import_state *state, bg_bytes text, const bg_benchmark *b
     const bg_harness *named = state->named = benchmark->harness;
     import->exit_codes = benchmark->exit_codes;
     import->figures = benchmark->figures;
+    import->is_for_suite = benchmark->name != NULL;
     const char *warning;
     bg_error why;
     if (bg_clean_text(&text, &warning, import->scratch, &why) < 0)
@@ -365,7 +366,7 @@ static void read_input(import_state *state, bg_bytes text, const bg_benchmark *b
         report_invalid_bytes(import, warning);
 }
 
-static int import_text(bg_run *out, bg_arena *arena, const bg_harness_output *output, bool is_check,
+static int import_text(bg_run *out, bg_arena *arena, const bg_harness_output *output,
                        const char *origin, bg_error *err)
 {
     if (output->printed.size > BG_RESULT_FILE_LIMIT)
@@ -374,7 +375,7 @@ static int import_text(bg_run *out, bg_arena *arena, const bg_harness_output *ou
     bg_parser parser = {.arena = arena, .origin = origin, .err = err};
     import_state state = {.import = begin(out, &parser)};
     read_input(&state, output->printed, output->benchmark);
-    return end(&state.import, output, is_check);
+    return end(&state.import, output);
 }
 
 int bg_import_text(bg_run *out, bg_arena *arena, bg_bytes text, const char *format,
@@ -383,8 +384,7 @@ int bg_import_text(bg_run *out, bg_arena *arena, bg_bytes text, const char *form
     bg_benchmark benchmark = {0};
     if (bg_find_harness(&benchmark.harness, arena, format, err) < 0)
         return -1;
-    return import_text(out, arena, &(bg_harness_output){&benchmark, .printed = text}, false, origin,
-                       err);
+    return import_text(out, arena, &(bg_harness_output){&benchmark, .printed = text}, origin, err);
 }
 
 static void adopt_results(bg_import *all, const bg_import *one, const char *place)
@@ -458,7 +458,7 @@ static size_t read_reports(bg_import *all, const bg_harness_output *output)
 }
 
 static int import_folder(bg_run *out, bg_arena *arena, const bg_harness_output *output,
-                         bool is_check, bg_error *err)
+                         bg_error *err)
 {
     const bg_harness *named = output->benchmark->harness;
     bg_parser parser = {.arena = arena, .origin = output->path, .err = err};
@@ -480,23 +480,23 @@ static int import_folder(bg_run *out, bg_arena *arena, const bg_harness_output *
     if (!out->measurements.count)
         bg_reject(&parser, "no file in this folder holds %s results; name one file to see why",
                   named ? named->name : "benchmark");
-    return end(&import, output, is_check);
+    return end(&import, output);
 }
 
 static int read_output(bg_run *out, bg_arena *arena, bg_harness_output output, bg_error *err)
 {
     const char *path = output.path;
     if (!path)
-        return import_text(out, arena, &output, true, "its output", err);
+        return import_text(out, arena, &output, "its output", err);
     if (bg_is_folder(path))
-        return import_folder(out, arena, &output, true, err);
+        return import_folder(out, arena, &output, err);
     if (bg_is_stale(path, output.not_before))
         return bg_fail(err, "%s is stale, left by an earlier run; check that the command writes it",
                        path);
     bg_arena *scratch = bg_arena_child(arena);
     int rc = bg_file_read(&output.printed, scratch, path, BG_RESULT_FILE_LIMIT, err);
     if (rc == 0)
-        rc = import_text(out, arena, &output, true, path, err);
+        rc = import_text(out, arena, &output, path, err);
     bg_arena_free(scratch);
     return rc;
 }
@@ -517,11 +517,11 @@ int bg_import_operand(bg_run *out, bg_arena *arena, const char *path, const char
         return -1;
     bool piped = bg_equal(path, "-");
     if (!piped && bg_is_folder(path))
-        return import_folder(out, arena, &output, false, err);
+        return import_folder(out, arena, &output, err);
     bg_arena *scratch = bg_arena_child(arena);
     int rc = bg_operand_read(&output.printed, scratch, path, BG_RESULT_FILE_LIMIT, err);
     if (rc == 0)
-        rc = import_text(out, arena, &output, false, piped ? BG_STANDARD_INPUT : path, err);
+        rc = import_text(out, arena, &output, piped ? BG_STANDARD_INPUT : path, err);
     bg_arena_free(scratch);
     return rc;
 }

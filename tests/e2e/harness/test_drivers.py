@@ -1,4 +1,6 @@
 """The drivers of Catch2, JMH and asv, here with imitations."""
+import json
+
 import pytest
 
 from imitated import AS_WRITTEN, IMITATIONS, Suite, notes, regressed
@@ -169,9 +171,22 @@ def test_asvs_own_filter_is_kept(suite):
     assert list(by_name(suite.driven())) == ["b/it.time_sizes(small)"]
 
 
-@pytest.mark.slow
-def test_asv_that_builds_its_own_environments_is_run_as_written(suite):
+@pytest.mark.parametrize("run, keys", [
+    ("./asv run", {}),
+    ("./asv run", {"drive": False}),
+    ("./asv run | sed 's/\u00b7/-/g'", {}),
+    ("cp saved out.json", {"output": "out.json"})])
+def test_asv_that_builds_a_commit_of_its_own_is_an_error(suite, run, keys):
     suite.program("asv", "asv", ASV)
-    suite.branch("./asv run", "asv")
-    assert "a commit of its own choosing" in suite.obstacle()
-    assert set(suite.calls("asv")) == {" run "}
+    suite.repo.write("saved", json.dumps({
+        "commit_hash": "0" * 40, "env_name": "conda-py3.11", "python": "3.11", "params": {},
+        "result_columns": ["result"], "results": {"it.time_a": [[1]]}}))
+    suite.branch(run, "asv", **keys)
+    [result] = suite.check(code=2)["results"]
+    assert result["verdict"] == "error" and "--python=same" in result["message"]
+    suite.repo.gate("run", "--runs", "1", code=2)
+
+
+def test_what_asv_saved_of_any_commit_can_be_imported(folder):
+    folder.write("printed", "[ 0.00%] -- Benchmarking conda-py3.11\n[50.00%] --- it.time_a 1ms\n")
+    assert "it.time_a" in folder.gate("import", "printed").stdout

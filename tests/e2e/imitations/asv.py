@@ -17,6 +17,8 @@ def log(message):
     print(f"[50.00%] \u00b7\u00b7\u00b7 {message}")
 
 
+environment = "existing-py_usr_bin_python3" if given.python or given.E else "virtualenv-py3.11"
+print(f"[ 0.00%] \u00b7\u00b7 Benchmarking {environment}")
 for name, time in script.items():
     if not isinstance(time, dict):
         if is_picked(name):
