@@ -5,7 +5,7 @@ name: benchgate baselines
 on:
   workflow_dispatch:
   push:
-    branches: [main, master]
+    branches: [main, master] # Name your default branch here, if it is neither.
     paths-ignore: ['**/baselines/**']
 
 permissions:

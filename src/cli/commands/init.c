@@ -187,6 +187,9 @@ static void describe_ci_file(const bg_arguments *arguments, const bg_init_plan *
             "  Fill in BENCHGATE_SOURCE %s: the git URL that CI can clone benchgate from. "
             "To download a release instead, fill in BENCHGATE_RELEASE_URL.",
             plan->ci.comment_path ? "in both" : "there");
+    if (plan->ci.lacks_branch)
+        SAY(arguments, "  It checks pushes to main and master. If your default branch is neither, "
+                       "name it there.");
     if (plan->ci.step)
         SAY(arguments, "  %s", plan->ci.step);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/util/file.h"
+#include "core/util/pattern.h"
 #include "core/util/version.h"
 #include "os/embed.h"
 
@@ -191,6 +192,21 @@ static const char *fill_in(bg_arena *arena, const char *text, bg_strings origin,
     return set_variable(arena, text, "BENCHGATE_RELEASE_URL", origin.items[RELEASE_URL]);
 }
 
+/* Some services' triggers must spell out the default branch, and their templates guess at it. */
+static void name_default_branch(bg_ci_file *file, bg_arena *arena, bg_repo *repo)
+{
+    const char *name = repo ? bg_repo_default_branch(repo) : NULL;
+    if (!bg_matches(file->text, "main, ?master") || bg_equal(name, "main") ||
+        bg_equal(name, "master"))
+        return;
+    /* In a trigger, other characters may be wildcards. */
+    file->lacks_branch = !name || !bg_matches(name, "^[[:alnum:]_./-]+$");
+    if (file->lacks_branch)
+        return;
+    file->text = bg_replace(arena, file->text, "[main, master]", bg_format(arena, "['%s']", name));
+    file->text = bg_replace(arena, file->text, "{main,master}", name);
+}
+
 int bg_plan_ci_file(bg_ci_file *out, bg_project *project, const char *name, bg_error *err)
 {
     bg_arena *arena = project->arena;
@@ -213,6 +229,7 @@ int bg_plan_ci_file(bg_ci_file *out, bg_project *project, const char *name, bg_e
                             .text = apply(arena, out->text, service->spare_change),
                             .step = service->step};
 
+    name_default_branch(out, arena, project->repo);
     bg_strings origin = bg_split(arena, origin_lines().data, '\n');
     const char *address = origin.items[*origin.items[RELEASE_URL] ? RELEASE_URL : SOURCE];
     out->origin = *address ? address : NULL;

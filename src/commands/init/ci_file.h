@@ -10,6 +10,7 @@ typedef struct {
     /* These describe a second file, which posts the comment, or are NULL. */
     const char *comment_path, *comment_text;
     const char *origin; /* the address that the job gets benchgate from, or NULL if none is known */
+    bool lacks_branch;  /* Its trigger only guesses at the default branch. */
 } bg_ci_file;
 
 /* `name` is the service's, such as "github". Writes nothing. */

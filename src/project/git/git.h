@@ -32,6 +32,8 @@ const char *const *bg_git_local_variables(void);
 int bg_repo_resolve(const char **commit, bg_repo *repo, const char *revision, bg_error *err);
 /* Returns NULL before the first commit. */
 const char *bg_repo_head(bg_repo *repo);
+/* Returns the name of the default branch, or NULL if the clone does not tell. */
+const char *bg_repo_default_branch(bg_repo *repo);
 
 typedef struct {
     const char *id, *tree, *subject;

@@ -59,6 +59,11 @@ bg_branch bg_find_default_branch(const bg_base_search *search)
     return is_checkout(search, found) ? (bg_branch){0} : found;
 }
 
+const char *bg_repo_default_branch(bg_repo *repo)
+{
+    return bg_find_default_branch(&(bg_base_search){.repo = repo, .arena = repo->arena}).name;
+}
+
 /* Finds the merge-base of head and `tip`. *out is NULL unless that descends from `known`. */
 static int later_merge_base(const char **out, const bg_base_search *search, const char *tip,
                             const char *known, bg_error *err)

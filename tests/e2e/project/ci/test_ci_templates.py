@@ -246,6 +246,32 @@ def test_a_release_alone_refreshes_the_baselines(repo, release):
     assert list(clone.home.glob("program/include/benchgate/*.h"))
 
 
+@pytest.mark.parametrize("service, path", [
+    ("github", ".github/workflows/benchgate.yml"), ("forgejo", ".forgejo/workflows/benchgate.yml"),
+    ("gitea", ".gitea/workflows/benchgate.yml"), ("bitbucket", "bitbucket-pipelines.yml")])
+@pytest.mark.parametrize("name", ["trunk", "2.0"])
+def test_pushes_to_the_default_branch_are_checked(repo, service, path, name):
+    repo.write("suites/core.yaml", "")
+    repo.commit()
+    repo.git("remote", "add", "origin", str(repo.path))
+    repo.git("update-ref", f"refs/remotes/origin/{name}", "HEAD")
+    repo.git("symbolic-ref", "refs/remotes/origin/HEAD", f"refs/remotes/origin/{name}")
+    assert "default branch" not in repo.gate("init", "--ci", service).stdout
+    file = yaml.safe_load(repo.read(path))
+    trigger = file["pipelines"] if service == "bitbucket" else file[True]["push"]  # `on` is True.
+    assert list(trigger["branches"]) == [name]
+
+
+@pytest.mark.parametrize("service, asks", [("github", True), ("gitlab", False)])
+def test_init_asks_for_a_default_branch_that_it_cannot_tell(repo, service, asks):
+    repo.write("suites/core.yaml", "")
+    repo.commit()
+    repo.git("branch", "-m", "trunk")
+    repo.git("checkout", "-q", "-b", "change")
+    said = " ".join(repo.gate("init", "--ci", service).stdout.split())
+    assert ("default branch is neither" in said) == asks
+
+
 def test_a_comment_workflow_that_exists_is_left_alone(repo):
     repo.write("suites/core.yaml", "")
     repo.write(".github/workflows/benchgate-comment.yml", "mine")
