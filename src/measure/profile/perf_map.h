@@ -17,7 +17,7 @@ bool bg_writes_perf_map(const char *program);
 bg_perf_map *bg_perf_map_read(bg_arena *scratch, pid_t process);
 /* Appends the paths of the map and of the logs that the options made a process write. */
 void bg_list_perf_files(bg_strings *out, bg_arena *arena, pid_t process, const char *folder);
-/* Returns NULL where the map has no code at the address. */
+/* Returns NULL where the map has no code at the address, or only our own plugin's. */
 bg_frame *bg_perf_map_frame(bg_perf_map *map, bg_namer *namer, uint64_t address);
 
 #endif

@@ -97,3 +97,20 @@ def test_a_node_that_a_row_starts_does_not_load_the_plugin(repo):
         if (process.env.NODE_OPTIONS?.includes("benchgate")) throw new Error("it would");
     }).run();""", drive="always")
     assert times(check(repo), "head")["b/clean"] == 1e8
+
+
+def test_a_profile_does_not_name_the_plugin(repo):
+    script = """
+        function slowed() { let x = 0; for (let i = 0; i < MS * 3e6; i++) x = x * 7 + i | 0; }
+        const bench = new Bench({ time: MS }).add("a", slowed);
+        await bench.run();
+        """
+    start(repo, "", drive="always")
+    script = 'import { Bench } from "./node_modules/tinybench/dist/index.js";' + script
+    repo.write("b.js", script.replace("MS", "10"))
+    repo.commit()
+    repo.write("b.js", script.replace("MS", "60"))
+    profile = by_name(repo.json("check", "--against", "HEAD", code=1))["b/a"]["profile"]
+    assert profile["functions"][0]["name"] == "slowed"
+    # The plugin's own function lies between these two, which are both named run.
+    assert any(each["frames"].endswith(";run;run;slowed") for each in profile["stacks"])
