@@ -38,6 +38,7 @@ static int profile_calls(run *r, bg_calls calls, double sign, bg_error *err)
             return -1;
         r->collection->failure = bg_copy(r->arena, call.failure);
         r->was_marked |= call.was_marked;
+        r->collection->mixes_rows |= call.mixes_rows;
         BG_EACH(bg_stack, stack, call.stacks) {
             if (r->row && stack->stage && !bg_equal(stack->stage, r->row))
                 continue;
@@ -138,6 +139,14 @@ static bg_profiled_runs select_stacks(bg_arena *arena, bg_profiled_runs all,
     return runs;
 }
 
+static double mean_weight(bg_profiled_runs runs)
+{
+    double sum = 0;
+    BG_EACH(const bg_stacks, stacks, runs)
+        sum += total_weight(*stacks);
+    return sum / (double)runs.count;
+}
+
 bg_stack_comparison bg_stacks_for(bg_arena *scratch, const bg_collection *collection,
                                   const bg_finding *finding, const char *stage)
 {
@@ -147,6 +156,17 @@ bg_stack_comparison bg_stacks_for(bg_arena *scratch, const bg_collection *collec
         comparison.runs[side] = select_stacks(scratch, collection->runs[side], finding, stage);
     if (!is_per_operation(collection->cost))
         return comparison;
+    /*
+     * A run that lasts a fixed time, or is mostly other rows, does not slow with this row. To scale
+     * all of it by the row's change would blame the other rows' functions, so only shares count.
+     */
+    double whole = mean_weight(comparison.runs[BG_HEAD]);
+    if (collection->mixes_rows && collection->cost == BG_COST_TIME &&
+        whole < sqrt(finding->change.ratio) * mean_weight(comparison.runs[BG_BASE])) {
+        comparison.is_of_whole_run = true;
+        comparison.totals[BG_BASE] = comparison.totals[BG_HEAD] = whole;
+        return comparison;
+    }
     double base = finding->higher_is_better ? 1e9 / finding->base : finding->base;
     comparison.totals[BG_BASE] = base;
     comparison.totals[BG_HEAD] = finding->higher_is_better ? 1e9 / finding->head : finding->head;

@@ -22,6 +22,7 @@ typedef struct {
     const char *failure;    /* why no more runs can be profiled, if that is so */
     size_t rounds, samples; /* `samples` counts the arm that has more. */
     bool lacks_marks;       /* The harness did not mark its timing, so whole runs count. */
+    bool mixes_rows;        /* A run held the work of several rows, and could not be divided. */
     bg_profiled_runs runs[BG_SIDES];
 } bg_collection;
 

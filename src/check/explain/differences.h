@@ -20,8 +20,9 @@ typedef struct {
      * only their shares of it are used. With NaN, the weights are costs as they stand.
      */
     double totals[BG_SIDES];
-    double least_head; /* the low end of the interval for head's total */
-    bool has_phases;   /* The machine's changing speed moves shares from run to run. */
+    double least_head;    /* the low end of the interval for head's total */
+    bool has_phases;      /* The machine's changing speed moves shares from run to run. */
+    bool is_of_whole_run; /* The stacks hold other rows' work too, and `totals` are a run's. */
 } bg_stack_comparison;
 
 /* The cost in each arm of the stacks that share a key. */

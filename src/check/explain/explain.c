@@ -134,6 +134,10 @@ static void fill_in(examination *x, const bg_collection *collection, const bg_ta
     bg_arena *scratch = bg_arena_child(arena);
     bg_stack_comparison stacks = bg_stacks_for(scratch, collection, target->finding, target->stage);
     bg_fill_profile(target->profile, arena, &stacks, &e->changed, e->in_depth);
+    if (stacks.is_of_whole_run && !target->profile->note)
+        target->profile->note =
+            "this profile is of the whole run, and names only a function whose share of it grew; "
+            "for a sharper one, give this result a command of its own";
     target->profile->note = note_for(x, target, bg_effective_samples(&stacks));
     bg_arena_free(scratch);
 }

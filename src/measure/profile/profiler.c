@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/util/file.h"
+#include "core/util/units.h"
 #include "guest/heap_preload.h"
 #include "guest/heap_probe.h"
 #include "measure/profile/go_runtime.h"
@@ -242,14 +243,19 @@ static bg_stacks name_samples(bg_profiler *p, bg_arena *scratch, bg_trace_sample
 }
 
 /* A harness prints a line as each row ends, and that line's time assigns samples to rows. */
-static void assign_to_rows(bg_stacks stacks, bg_trace_samples samples, bg_profiler *p,
+static void assign_to_rows(bg_profiled_call *out, bg_trace_samples samples, bg_profiler *p,
                            bg_sample run, bg_arena *scratch)
 {
+    bg_stacks stacks = out->stacks;
     bg_row_ends_seen ends = run.process.row_ends;
     const bg_row_span *spans = bg_row_spans(scratch, &run.reported, ends);
-    /* Lines that all came at the end were buffered, so their times tell nothing. */
-    if (!spans || !samples.count || ends.items->time >= samples.items[samples.count - 1].time)
+    /* Lines that all came at once or at the end were buffered, so their times tell nothing. */
+    if (!spans || !samples.count || ends.items->time >= samples.items[samples.count - 1].time ||
+        (ends.count > 1 &&
+         (double)(ends.items[ends.count - 1].time - ends.items->time) < BG_MILLISECOND)) {
+        out->mixes_rows = run.reported.measurements.count > 1;
         return;
+    }
     BG_EACH(bg_stack, stack, stacks)
         stack->stage = "";
     for (size_t row = 0; row < run.reported.measurements.count; row++) {
@@ -298,9 +304,9 @@ int bg_profile_call(bg_profiled_call *out, bg_profiler *p, bg_call call, bg_cost
         samples = heap ? bg_counted_blocks(scratch, samples, cost) : samples;
         out->stacks = name_samples(p, scratch, samples, python);
         /* A driver asks for one row, but its harness may not be able to run that alone. */
-        if (process.row_ends.count > (call.is_driven ? 1 : 0) && !out->failure)
-            assign_to_rows(out->stacks, samples, p,
-                           bg_runner_read(p->runner, scratch, &call, process, 0), scratch);
+        if ((call.is_driven ? process.row_ends.count > 1 : call.harness != NULL) && !out->failure)
+            assign_to_rows(out, samples, p, bg_runner_read(p->runner, scratch, &call, process, 0),
+                           scratch);
         status = bg_demangle(&p->namer, p->runner, err);
     }
     bg_heap_probe_close(heap);

@@ -23,6 +23,7 @@ typedef struct {
     bg_stacks stacks;
     const char *failure; /* why there are no stacks and what to do about it, or NULL */
     bool was_marked;     /* The program sent a BG_MARK_TIMING. */
+    bool mixes_rows;     /* A harness gave several results, and no stack says which it is of. */
 } bg_profiled_call;
 
 /* `only_marked` keeps to the parts between BG_MARK_TIMINGs. Errors are those of bg_launch(). */

@@ -154,6 +154,29 @@ def test_a_row_of_any_harness_has_only_its_own_functions(repo):
     assert [first(report, f"it/{row}")["name"] for row in ("load", "save")] == ["load", "save"]
 
 
+@pytest.mark.slow
+def test_a_run_of_fixed_length_does_not_blame_another_rows_function(repo):
+    start(repo, """
+        #include <time.h>
+        APART void hash(void) { SPIN(200000); }
+        APART void match(void) { SPIN(10000 + 2000000 * CHANGE); }
+        APART void unpack(void) { SPIN(200000); }
+        int main(void)
+        {
+            while (clock() < CLOCKS_PER_SEC / 20)
+                hash(), match();
+            while (clock() < CLOCKS_PER_SEC / 10)
+                unpack();
+            printf("pack took %d\\nunpack took 20\\n", 21 + 200 * CHANGE);
+            fflush(stdout);
+            SPIN(2000000);
+        }
+        """, run=f"run: ./program, {TEXT}")
+    profile = by_name(repo.json("check", code=1))["it/pack"]["profile"]
+    assert [each["name"] for each in profile["functions"]] == ["match"]
+    assert "of the whole run" in profile["note"]
+
+
 def test_a_harness_that_only_prints_its_figures_is_not_blamed_for_them(repo):
     start(repo, 'int main(void) { printf("row took %d\\n", 20 + 60 * CHANGE); }',
           run=f"run: ./program, {TEXT}")
