@@ -10,6 +10,8 @@ benchmarks:
     run: cat {RESULTS}
     format: benchgate
 """
+# A suite that ends in this runs head in a clean copy.
+SIZED = "  - {name: size, size: suites/core.yaml}\n"
 STORED = ("--mode", "stored", "--runs", "3")
 UNITS = {"time": "ns", "cpu_time": "ns", "peak_rss": "bytes", "peak_heap": "bytes",
          "leaked_bytes": "bytes"}

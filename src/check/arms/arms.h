@@ -24,7 +24,7 @@ typedef struct {
 
     const char *suite, *base;
     bg_changes changes;      /* what head changes, in paired mode */
-    int64_t began, ended;    /* the span of all builds, by bg_next_file_time() */
+    int64_t began;           /* the start of all builds, by bg_next_file_time() */
     bg_build in_place;       /* head's build in the working tree, while a copy stands in for it */
     const char *why_copied;  /* why head was copied, as a clause; NULL until it is tried */
     bg_strings shared_files; /* files outside the trees that the builds overwrite */

@@ -14,8 +14,6 @@ int bg_arms_build_one(bg_arms *arms, bg_session *session, size_t arm, bg_error *
 {
     bg_build_release(&arms->builds[arm], session);
     int status = bg_build_arm(&arms->builds[arm], session, &arms->requests[arm], err);
-    if (arms->builds[arm].began)
-        arms->ended = arms->builds[arm].ended;
     const char *why = bg_why_not_kept(&arms->builds[arm].slot);
     if (why)
         bg_strings_add_once(session->arena, &arms->notes,

@@ -116,6 +116,15 @@ static bool was_written_by(const bg_build *build, const bg_input *input)
     return input->changed >= build->began && input->changed < build->ended;
 }
 
+/* Returns the arm whose build wrote the file last, or BG_ARMS. */
+static size_t find_writer(const bg_arms *arms, const bg_input *input)
+{
+    size_t arm = 0;
+    while (arm < BG_ARMS && !was_written_by(&arms->builds[arm], input))
+        arm++;
+    return was_written_by(&arms->in_place, input) ? BG_HEAD : arm;
+}
+
 typedef BG_LIST(bg_input) input_list;
 
 /* Lists the outside files that some arm's build wrote and both arms use, as they are now. */
@@ -130,7 +139,7 @@ static input_list find_products(const bg_inspection *in, size_t arm)
             if (!can_hold_a_version(in, arm, path))
                 continue;
             bg_input now = {path, bg_last_changed(path), input->executed, 0};
-            bool is_new = now.changed >= in->arms->began && now.changed < in->arms->ended;
+            bool is_new = find_writer(in->arms, &now) < BG_ARMS;
             if (!(is_new || bg_strings_have(in->arms->shared_files, path)) ||
                 !(bg_has_read(head, input->path) || has_sought(&head->run, path)))
                 continue;
@@ -151,18 +160,17 @@ static int try_other_build(const bg_inspection *in, size_t arm, size_t again, in
     const bg_build *builds = in->arms->builds;
     bool built = false;
     BG_EACH(const bg_input, product, products) {
-        bool is_theirs = was_written_by(&builds[BG_BASE], product) ||
-                         was_written_by(&builds[BG_BASELINE_ARM], product);
-        if (again != (is_theirs ? BG_HEAD : arm))
+        size_t writer = find_writer(in->arms, product);
+        if (again != (writer == BG_HEAD ? arm : BG_HEAD))
             continue;
         /* This build ran later and left the file alone, as it would an installed dependency. */
-        if (builds[again].began > product->changed && !is_theirs) {
+        if (builds[again].began > product->changed) {
             if (product->executed && !bg_is_installed(in->arena, "/", product->path))
-                bg_warn_of_same_code(
-                    in, bg_format(in->arena,
-                                  "runs %s, which only head's build wrote; let `build` "
-                                  "write inside the project",
-                                  product->path));
+                bg_warn_of_same_code(in,
+                                     bg_format(in->arena,
+                                               "runs %s, which only %s's build wrote; let `build` "
+                                               "write inside the project",
+                                               product->path, bg_arm_name(writer)));
             continue;
         }
         if (!built && bg_build_again(&builds[again], in->session, err) < 0)

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from scratch import by_name, verdicts
-from scripted import SUITE, branched, run_file, script
+from scripted import SIZED, SUITE, branched, run_file, script
 
 PYTHON = "/usr/bin/python3 -S"
 SERVER = """
@@ -31,10 +31,10 @@ CLIENT = """
     """
 
 
-def start(repo, top, command, head=300):
+def start(repo, top, command, head=300, end=""):
     def here(text):
         return text.replace("TREE", str(repo.path))
-    branched(repo, {"a": 100}, here(top + SUITE.replace("cat result.json", command)))
+    branched(repo, {"a": 100}, here(top + SUITE.replace("cat result.json", command) + end))
     script(repo, {"a": head})
 
 
@@ -137,6 +137,34 @@ def test_data_that_is_the_same_for_all_may_be_shared(repo, top):
     start(repo, top, "cat $HOME/data >/dev/null; cat result.json")
     for _ in range(2):
         assert "warnings" not in check(repo, code=1)
+
+
+def test_data_that_the_bases_build_wrote_first_may_be_shared(repo):
+    start(repo, "build: test -e $HOME/data || echo data >$HOME/data",
+          "cat $HOME/data >/dev/null; cat result.json", end=SIZED)
+    for _ in range(2):
+        assert "warnings" not in check(repo, code=1)
+
+
+@pytest.mark.parametrize("copy", ["cp", "cp -u"])
+def test_a_product_that_heads_copy_shares_is_an_error(repo, copy):
+    start(repo, f"build: {copy} result.json $HOME/out", "cat $HOME/out", end=SIZED)
+    assert f"share {repo.home}/out" in error(repo)
+
+
+def test_a_program_that_only_the_bases_build_wrote_is_warned_of(repo):
+    start(repo, "build: test -e $HOME/show || cp /bin/cat $HOME/show", "$HOME/show result.json",
+          end=SIZED)
+    assert "only the base's build wrote" in check(repo, code=1)["warnings"][0]
+
+
+def test_what_setup_wrote_before_head_was_copied_is_not_put_down_to_a_build(repo):
+    repo.write(".gitignore", "*.log\n")
+    repo.write("notes.log", "")
+    start(repo, "build: 'true'\nsetup: test -e $HOME/data || touch $HOME/data",
+          "ls >/dev/null; cat $HOME/data result.json")
+    report = check(repo, code=1)
+    assert "clean copy" in str(report["suites"][0]["asides"]) and "warnings" not in report
 
 
 def test_what_heads_run_leaves_for_the_base_is_warned_of(repo):
