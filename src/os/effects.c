@@ -120,7 +120,10 @@ static void add_address(bg_effects *e, const thread *t)
     if (!name)
         return;
     bg_strings_add_once(e->arena, &e->seen->addresses, name);
-    e->seen->connects_locally |= t->call.kind == BG_CALL_CONNECTS && bg_is_local_server(&address);
+    if (t->call.kind != BG_CALL_CONNECTS || bg_is_name_service(name))
+        return;
+    e->seen->uses_server = true;
+    e->seen->connects_locally |= bg_is_local_address(&address);
 }
 
 static void add_ending(bg_effects *e, const thread *parent, pid_t id)

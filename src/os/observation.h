@@ -39,7 +39,8 @@ typedef struct {
     bool hidden_waits;     /* The command has timers, or waits for the disk. */
     bool leaves_session;   /* Some process leaves its session. */
     bool connects, binds;  /* The command connects or binds a socket. */
-    bool connects_locally; /* The command connects to a local server that is no name service. */
+    bool uses_server;      /* The command connects to a server that is no name service. */
+    bool connects_locally; /* One such server is on this machine. */
     bool uses_ipc;         /* The command uses System V IPC or a message queue. */
     bool out_of_space;     /* A write failed because a disk was full. */
     bg_strings written;    /* the absolute paths that were written, made, removed or locked */

@@ -37,20 +37,19 @@ const char *bg_socket_name(bg_arena *arena, const struct sockaddr_storage *addre
     return name_path(arena, *path ? path : bg_format(arena, "@%s", path + 1), user);
 }
 
-bool bg_is_local_server(const struct sockaddr_storage *address)
+bool bg_is_name_service(const char *name)
 {
-    enum { DNS = 53 };
+    return bg_equal(name, "port 53") || strstr(name, "/run/nscd/") || strstr(name, "/run/systemd/");
+}
+
+bool bg_is_local_address(const struct sockaddr_storage *address)
+{
     const struct sockaddr_in *four = (const struct sockaddr_in *)address;
     const struct sockaddr_in6 *six = (const struct sockaddr_in6 *)address;
-    const char *path = ((const struct sockaddr_un *)address)->sun_path;
-    if (address->ss_family == AF_UNIX)
-        return !strstr(path, "/run/nscd/") && !strstr(path, "/run/systemd/");
     if (address->ss_family == AF_INET)
-        return ntohl(four->sin_addr.s_addr) >> 24 == IN_LOOPBACKNET && ntohs(four->sin_port) != DNS;
-    bool is_loopback =
-        IN6_IS_ADDR_LOOPBACK(&six->sin6_addr) ||
-        (IN6_IS_ADDR_V4MAPPED(&six->sin6_addr) && six->sin6_addr.s6_addr[12] == IN_LOOPBACKNET);
-    return is_loopback && ntohs(six->sin6_port) != DNS;
+        return ntohl(four->sin_addr.s_addr) >> 24 == IN_LOOPBACKNET;
+    return address->ss_family == AF_UNIX || IN6_IS_ADDR_LOOPBACK(&six->sin6_addr) ||
+           (IN6_IS_ADDR_V4MAPPED(&six->sin6_addr) && six->sin6_addr.s6_addr[12] == IN_LOOPBACKNET);
 }
 
 /* Maps the inode of each open socket, in decimal, to a process that holds it. */

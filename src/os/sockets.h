@@ -8,8 +8,9 @@
 
 /* Names an address that the process `user` gave: "port 8080", "the socket /tmp/db", or NULL. */
 const char *bg_socket_name(bg_arena *arena, const struct sockaddr_storage *address, pid_t user);
-/* Tells whether an address is on this machine, and is not that of the system's name service. */
-bool bg_is_local_server(const struct sockaddr_storage *address);
+/* Whether such a name is that of a service which the C library asks about users and hosts. */
+bool bg_is_name_service(const char *name);
+bool bg_is_local_address(const struct sockaddr_storage *address);
 
 typedef struct {
     const char *name;

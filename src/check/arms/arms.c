@@ -185,12 +185,8 @@ static int build_baseline_arm(const char **absent, const builder *b, bg_error *e
         const char *cache = b->arms->builds[BG_BASE].cache.folder;
         return bg_host_stopped(&b->session->host) ? -1 : bg_check_space(cache, *absent, err);
     }
-    const char *failure = b->arms->builds[BG_BASELINE_ARM].failure;
-    if (failure)
-        *absent = bg_format(arena,
-                            "the baseline commit %s no longer builds: %s; `benchgate record` "
-                            "starts afresh",
-                            bg_short_commit(arena, commit), failure);
+    if (b->arms->builds[BG_BASELINE_ARM].failure)
+        *absent = bg_why_no_baseline_arm(b->arms, arena);
     return 0;
 }
 

@@ -61,7 +61,7 @@ int bg_run_build_command(bg_build *build, bg_session *session, const char *root,
     bg_footprint_add(&build->footprint, arena, seen.uses);
     if (build->slot.folder && bg_why_uses_incomplete(&seen))
         bg_slot_remember(&build->slot, BG_UNPROVEN, bg_why_uses_incomplete(&seen));
-    if (build->slot.folder && seen.connects)
+    if (build->slot.folder && seen.uses_server)
         bg_slot_remember(&build->slot, FETCHED, bg_format(arena, "%" PRId64, build->began));
     build->endings = bg_relative_child_exits(arena, seen.endings, root);
     if (outcome.failure) {

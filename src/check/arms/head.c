@@ -29,6 +29,13 @@ int bg_arms_build_one(bg_arms *arms, bg_session *session, size_t arm, bg_error *
     return status;
 }
 
+const char *bg_why_no_baseline_arm(const bg_arms *arms, bg_arena *arena)
+{
+    return bg_format(
+        arena, "the baseline commit %s no longer builds: %s; `benchgate record` starts afresh",
+        bg_short_commit(arena, arms->baseline_commit), arms->builds[BG_BASELINE_ARM].failure);
+}
+
 static bool builds_alike(bg_arena *arena, const bg_suite_file *one, const bg_suite_file *other)
 {
     return one && bg_equal(one->build.text, other->build.text) &&
@@ -199,25 +206,32 @@ void bg_arms_drop_copy(bg_arms *arms, bg_session *session)
     arms->requests[BG_HEAD].is_copy = false;
 }
 
-static int rebuild(bg_arms *arms, bg_session *session, size_t arm, const char *advice,
-                   bg_error *err)
-{
-    const bg_build *build = &arms->builds[arm];
-    if (bg_arms_build_one(arms, session, arm, err) < 0)
-        return -1;
-    return build->failure ? bg_build_error(build, arms->requests[arm].role, advice, err) : 0;
-}
-
 int bg_arms_fetch_again(bg_arms *arms, bg_session *session, bg_error *err)
 {
     for (size_t arm = BG_ARMS; arm-- > 0;) {
+        bg_build *build = &arms->builds[arm];
+        bg_child_exits earlier = build->endings;
         arms->requests[arm].fetched_since = arms->began;
-        if (arms->builds[arm].root && bg_fetched_before(&arms->builds[arm], arms->began) &&
-            rebuild(arms, session, arm,
-                    "Its cached build used the network, so it had to be made again to confirm a "
-                    "result. See that what it fetches is still there.",
-                    err) < 0)
+        if (!build->root || !bg_fetched_before(build, arms->began))
+            continue;
+        if (bg_arms_build_one(arms, session, arm, err) < 0)
             return -1;
+        /* A script may go on after a download has failed, and leave only part of a build. */
+        const char *step = bg_find_new_failure(session->arena, build->endings, earlier);
+        if (step && !build->failure) {
+            build->failure = bg_format(session->arena, "within `build`, %s", step);
+            build->root = NULL;
+            build->slot.finished = false;
+        }
+        if (build->failure && arm != BG_BASELINE_ARM)
+            return bg_build_error(build, arms->requests[arm].role,
+                                  "Its cached build used the network, so it had to be made again "
+                                  "to confirm a result. See that what it fetches is still there.",
+                                  err);
+        if (build->failure)
+            BG_PUSH(session->arena, &arms->notes,
+                    bg_format(session->arena, "drift was not checked: %s",
+                              bg_why_no_baseline_arm(arms, session->arena)));
     }
     return 0;
 }
@@ -229,8 +243,10 @@ int bg_arms_restore(bg_arms *arms, bg_session *session, bg_error *err)
         if (!build->root || !build->slot.folder ||
             bg_restore_tree(build->slot.arena, &build->slot.inventory, build->slot.tree))
             continue;
-        if (rebuild(arms, session, arm, "It did a moment ago.", err) < 0)
+        if (bg_arms_build_one(arms, session, arm, err) < 0)
             return -1;
+        if (build->failure)
+            return bg_build_error(build, arms->requests[arm].role, "It did a moment ago.", err);
     }
     return 0;
 }

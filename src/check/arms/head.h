@@ -10,6 +10,8 @@
 void bg_arms_warn(bg_arms *arms, bg_arena *arena, const char *text);
 /* Builds an arm as its request says. */
 int bg_arms_build_one(bg_arms *arms, bg_session *session, size_t arm, bg_error *err);
+/* Returns a clause on the failed build of the baseline commit, with the remedy. */
+const char *bg_why_no_baseline_arm(const bg_arms *arms, bg_arena *arena);
 
 /* Call these before and after building the other arms. It is an error if head does not build. */
 int bg_begin_head(bg_arms *arms, bg_session *session, bg_error *err);

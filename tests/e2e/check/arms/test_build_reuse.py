@@ -2,6 +2,7 @@
 import functools
 import http.server
 import shutil
+import socket
 import threading
 
 import pytest
@@ -102,6 +103,47 @@ def test_aligned_builds_fetch_again_too(repo, registry):
     repo.write("../home/dependency", "300")
     repo.write("factor", "1 ")
     assert verdicts(check(repo)) == {"micro/a": "unchanged"}
+
+
+def test_a_baseline_commit_that_can_no_longer_fetch_leaves_the_base(repo, registry):
+    fetching(repo, registry)
+    step = f"curl -qfs --noproxy '*' {registry}/old\n"
+    old = repo.write("../home/old", "")
+    repo.write("build.sh", repo.read("build.sh") + step)
+    repo.gate("record", "--runs", "3")
+    repo.commit()
+    repo.write("build.sh", repo.read("build.sh").replace(step, ""))
+    base = repo.commit()
+    check(repo, "--all", "--against", base)
+    old.unlink()
+    repo.write("factor", "3")
+    report = check(repo, "--against", base, code=1)
+    assert verdicts(report) == REGRESSED and "drift was not checked" in str(report)
+
+
+def test_a_base_that_fetches_only_in_part_confirms_nothing(repo, registry):
+    fetching(repo, registry)
+    repo.write("build.sh", f"test $PWD = {repo.path} || curl -qfs --noproxy '*' {registry}/extra\n"
+               + repo.read("build.sh"))
+    extra, base = repo.write("../home/extra", ""), repo.commit()
+    check(repo, "--all", "--against", base)
+    extra.unlink()
+    repo.write("factor", "3")
+    assert "/extra` exited with status 22" in check(repo, "--against", base, code=2)["error"]
+
+
+def test_asking_the_name_service_is_not_fetching(repo, monkeypatch):
+    repo.write("../home/run/nscd/keep", "")
+    repo.write("ask.py", "import socket\nsocket.socket(socket.AF_UNIX).connect('./run/nscd/s')")
+    branched(repo, {"a": 100}, "build: echo $PWD >>$HOME/builds; cd; "
+                               "/usr/bin/python3 -S $OLDPWD/ask.py" + SUITE)
+    monkeypatch.chdir(repo.home)  # The path of a socket must be short.
+    with socket.create_server("run/nscd/s", family=socket.AF_UNIX):
+        check(repo, "--all")
+        (repo.home / "builds").unlink()
+        repo.write("result.json", run_file({"a": 300}))
+        check(repo, code=1)
+    assert (repo.home / "builds").read_text().splitlines() == [str(repo.path)]
 
 
 def test_a_pass_keeps_a_base_that_has_fetched(repo, registry):
