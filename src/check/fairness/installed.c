@@ -94,13 +94,15 @@ static bool is_copy(const bg_inspection *in, const bg_footprint *base, const cha
     bool has_package_name = (bg_ends_with(place, "-packages/") ||
                              (bg_ends_with(loaded, ".py") && is_import_root(in, base, place))) &&
                             is_top_level(in, own);
-    /* Many packages have an __init__.py with the same few lines in it. */
-    if (bg_equal(name, "__init__.py"))
+    /* Many packages have the same few lines in __init__.py. And `link` leads to the original. */
+    if (bg_equal(name, "__init__.py") ||
+        bg_equal(bg_path_within(loaded, bg_repo_root(in->session->project.repo)),
+                 bg_format(in->arena, "%s%s", own, rest)))
         return false;
     for (size_t arm = BG_HEAD; arm <= BG_BASE; arm++) {
         const char *twin = bg_format(in->arena, "%s/%s%s", bg_tree_of(in, arm), own, rest);
         struct stat file;
-        if (!bg_equal(twin, loaded) && lstat(twin, &file) == 0 && S_ISREG(file.st_mode) &&
+        if (lstat(twin, &file) == 0 && S_ISREG(file.st_mode) &&
             (has_package_name || (file.st_size && bg_same_content(in->arena, twin, loaded)) ||
              is_similar(in->arena, twin, loaded)))
             return true;

@@ -6,7 +6,7 @@ import tempfile
 import pytest
 
 from scratch import Project, by_name, verdicts
-from scripted import SUITE, branched, run_file, script
+from scripted import SIZED, SUITE, branched, run_file, script
 
 UNCHANGED, REGRESSED = {"micro/a": "unchanged"}, {"micro/a": "regressed"}
 # The time is the sum of two objects, each its source times FACTOR plus the header.
@@ -20,9 +20,9 @@ MAKEFILE = """
 REPORT = f"echo '{run_file({'a': 12345})}'".replace("12345", "'$((TIME))'")
 
 
-def reporting(repo, time, top=""):
+def reporting(repo, time, top="", end=""):
     repo.write("job.sh", REPORT.replace("TIME", time))
-    return branched(repo, {}, top + SUITE.replace("cat result.json", "sh job.sh"))
+    return branched(repo, {}, top + SUITE.replace("cat result.json", "sh job.sh") + end)
 
 
 def made(repo, ignored="*.o\n", top="build: make -s"):
@@ -235,6 +235,18 @@ def test_ignored_inputs_are_not_blamed_and_link_is_advised(repo, time):
     assert all("data/big.csv" in each and "`link`" in each for each in report["warnings"])
     repo.write("suites/core.yaml", "link: [data]\n" + repo.read("suites/core.yaml"))
     assert verdicts(check(repo, "--against", repo.commit(), "--strict")) == UNCHANGED
+
+
+@pytest.mark.parametrize("name, link", [("big.bin", "big.bin"), ("data/big.bin", "data"),
+                                        ("data/new", "data")])
+def test_a_linked_file_is_no_installed_copy(repo, name, link):
+    repo.write(".gitattributes", "*.bin filter=lfs\n")
+    for pointer in "big.bin", "data/big.bin":
+        repo.write(pointer, "version https://git-lfs.github.com/spec/v1\n"
+                            f"oid sha256:{'0' * 64}\nsize 3\n")
+    reporting(repo, f"$(cat {name})", f"link: [{link}]", SIZED)
+    repo.write(name, "100")
+    assert verdicts(check(repo, "--all"))["micro/a"] == "unchanged"
 
 
 def test_a_real_regression_stands_beside_ignored_files(repo):
