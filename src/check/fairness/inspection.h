@@ -69,7 +69,7 @@ bg_footprint bg_footprint_of(const bg_inspection *in, size_t arm, size_t program
 /* An input that the working tree has and git ignores, and that an arm in the cache looked for. */
 typedef struct {
     const char *sentence; /* the problem and its remedy; NULL if no input is missing */
-    bool is_folder;
+    bool is_folder;       /* The arm has nothing at all in a folder that it lists. */
 } bg_missing_input;
 
 bg_missing_input bg_find_missing_input(const bg_inspection *in, size_t arm,
@@ -100,6 +100,8 @@ bool bg_builds_are_alike(const bg_inspection *in);
 
 /* neighbours.c */
 
+/* Whether a file is code that a run loads by name, so that every run loads the same ones. */
+bool bg_is_code(const char *path);
 /* Whether a file is written for people, going by its name. */
 bool bg_is_document(const char *path);
 /* Returns a clause on a changed file that a longer run might read, or NULL. */

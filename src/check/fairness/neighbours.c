@@ -16,8 +16,7 @@ static const char *extension_of(const char *name)
     return dot ? dot : "";
 }
 
-/* Code is loaded by name, so every run loads the same files. */
-static bool is_code(const char *path)
+bool bg_is_code(const char *path)
 {
     return bg_is_among(extension_of(bg_path_name(path)),
                        ".py .pyc .js .mjs .cjs .ts .mts .rb .sh .lua .pl .pm .php .so .jar .class");
@@ -65,7 +64,7 @@ const char *bg_find_changed_neighbour(const bg_inspection *in, size_t arm,
     BG_EACH(const bg_use, use, footprint->table.uses) {
         const char *inside = use->by_others & BG_READ ? bg_own_path(in, arm, use->path) : NULL;
         const bg_inventory_entry *entry = inside ? bg_inventory_find(inventory, inside) : NULL;
-        if (!entry || entry->built || is_code(inside) || is_named(command, bg_path_name(inside)))
+        if (!entry || entry->built || bg_is_code(inside) || is_named(command, bg_path_name(inside)))
             continue;
         bg_map_put(in->arena, &places, neighbour_key(in, arm, inside), data.count);
         BG_PUSH(in->arena, &data, inside);
@@ -73,7 +72,7 @@ const char *bg_find_changed_neighbour(const bg_inspection *in, size_t arm,
     size_t at;
     BG_EACH(const char *, file, in->arms->changes.files)
         if (data.count && bg_map_get(&places, neighbour_key(in, arm, *file), &at) &&
-            !is_code(*file))
+            !bg_is_code(*file))
             return bg_format(in->arena, "%s has changed, and lies beside %s, which it reads", *file,
                              data.items[at]);
     return NULL;

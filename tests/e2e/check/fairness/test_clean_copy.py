@@ -237,6 +237,30 @@ def test_ignored_inputs_are_not_blamed_and_link_is_advised(repo, time):
     assert verdicts(check(repo, "--against", repo.commit(), "--strict")) == UNCHANGED
 
 
+@pytest.mark.parametrize("time", ["$(ls data | wc -l)", "$(cat data/* | wc -l)"])
+def test_a_copy_warns_of_ignored_inputs_beside_tracked_ones(repo, time):
+    repo.write(".gitignore", "*.csv\n")
+    repo.write("data/small", "\n\n")
+    repo.write("data/generate.py", "")
+    reporting(repo, time.replace("*", "[bs]*"), end=SIZED)
+    repo.write("data/big.csv", b"\n" * 9)
+    [warning] = check(repo)["warnings"]
+    assert "data/big.csv" in warning and "`link`" in warning
+    repo.write("suites/core.yaml", "link: [data]\n" + repo.read("suites/core.yaml"))
+    assert "warnings" not in check(repo, "--against", repo.commit())
+
+
+def test_a_copy_does_not_miss_products_or_what_lies_beside_code(repo):
+    repo.write(".gitignore", "*.log\n*.out\n__pycache__\n")
+    for name in "data/small", "docs/index", "src/app/__init__.py", "src/app/__main__.py":
+        repo.write(name, "")
+    reporting(repo, "$(ls . docs >/dev/null; cat data/*; /usr/bin/python3 -Sm app) 100",
+              "build: touch data/made.out\nenv: {PYTHONPATH: src}", SIZED)
+    for name in "a.log", "docs/a.log", "src/a.log", "src/app/a.log", "data/made.out":
+        repo.write(name, "")
+    assert "warnings" not in check(repo, "--all")
+
+
 @pytest.mark.parametrize("name, link", [("big.bin", "big.bin"), ("data/big.bin", "data"),
                                         ("data/new", "data")])
 def test_a_linked_file_is_no_installed_copy(repo, name, link):
