@@ -162,6 +162,7 @@ static bool judge_mean(bg_judgement *j)
     const char *reason = bg_format(
         j->arena, "some of its calls or runs are slower: the mean is %s, and the median %s",
         bg_show_change(mean.cost.ratio).text, bg_show_change(j->change.cost.ratio).text);
+    /* Without pairs no further round can settle it, so its whole interval must be over the line. */
     bool can_go_on = mean.method == BG_METHOD_PAIRED;
     if (!bg_is_over(&j->rule, &mean) ||
         (!can_go_on && !bg_crosses(&j->rule, &mean, mean.cost.low))) {

@@ -8,11 +8,11 @@
 
 /* The chance that a check fails though nothing in it is slower. */
 static const double BLAMING_RISK = 0.001;
-/* The chance that a result passes though it is a fifth of the threshold over the line. */
+/* The chance that one measurement passes a result a fifth of the threshold over the line. */
 static const double PASSING_RISK = 0.15;
 /*
- * A process can be slow for its whole life. The rule assumes that this favours one arm in at most
- * one round of four.
+ * A process can be slow for its whole life, through where its memory lies. The rule assumes that
+ * this favours one arm in at most one round of four.
  */
 static const double LUCK = 0.25;
 

@@ -1,6 +1,20 @@
 /*
  * The stopping rule: when the samples are looked at, what risk each look may take, and when
  * sampling ends undecided. docs/deciding.md outlines it. Times are in nanoseconds.
+ *
+ * The risks, the looks and the time limits are constants in stopping.c. The lines that an interval
+ * must clear are in finding.c, judgement.c and drift.c, and suspects.c says what is measured twice.
+ * The interval itself is made in core/stats/estimate.c.
+ *
+ * The risks hold if the noise meets three assumptions:
+ *
+ * 1. Rounds are independent, within a measurement and between the two. Fresh processes and a random
+ *    order see to that. What lasts as long as a build, such as where its code lies, is not noise,
+ *    and has a test of its own.
+ * 2. The average of the rounds scatters about normally. Student's bound needs that, and the sign
+ *    test's does not.
+ * 3. Luck favours one arm in at most one round of four. So a change over the line is sampled until
+ *    luck is ruled out, even past `max_time`. That takes 3 rounds for one result, and 5 for fifty.
  */
 #ifndef BG_JUDGE_STOPPING_H
 #define BG_JUDGE_STOPPING_H

@@ -49,7 +49,10 @@ static int count_stages(const counting *c, const char *name, bg_error *err)
     return 0;
 }
 
-/* Counts runs of n and 2n iterations. Starting up costs the same in both, and so cancels out. */
+/*
+ * Counts runs of n and 2n iterations. Starting up costs the same in both, and so cancels out. Work
+ * that the row leaves untimed within its loop does not.
+ */
 static int count_row(const counting *c, size_t number, size_t arm, bg_error *err)
 {
     const bg_part *part = &c->sampler->out.parts.items[number];

@@ -31,6 +31,7 @@ static const bg_pairing *choose_pairing(bg_sampler *s)
         has_service |= arm->runner.service != NULL;
     }
     const bg_driver *driver = s->arms[BG_HEAD].driver;
+    /* A server would not be stopped with its client. */
     if (count < 2 || has_service || s->request->pairing == BG_PAIRING_SEQUENTIAL)
         return &bg_sequential_pairing;
     if (!driver && s->compares_cpu_time)

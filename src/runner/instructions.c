@@ -12,6 +12,7 @@
 /* A command is given this many times its `timeout` under Valgrind. */
 enum { VALGRIND_SLOWDOWN = 50 };
 
+/* The two counters give different numbers. Their units differ, so those are never compared. */
 bg_instruction_counter bg_find_instruction_counter(bg_arena *arena, const bg_host *host)
 {
     if (bg_cpu_counts_instructions())
@@ -46,7 +47,10 @@ static int count_on_cpu(double *count, bg_execution *process, bg_arena *arena, b
     return status;
 }
 
-/* Each process leaves a file, which ends in its total. */
+/*
+ * Each process leaves a file, which ends in its total. Valgrind counts again what a process did
+ * before a fork, and loses what it did before an exec.
+ */
 static double add_up_files(bg_arena *arena, const char *folder)
 {
     static const char label[] = "\nsummary:";

@@ -153,6 +153,7 @@ static bg_call call(const bg_arm_harness *harness, bg_arena *arena, bg_call prog
                          bg_format(arena, "-test.bench=%s", bg_join(arena, patterns, "|")), NULL);
     if (order.length == BG_BRIEFLY)
         return bg_call_with(arena, program, "-test.benchtime=1x", "-test.v=true", NULL);
+    /* Go sizes a row afresh in each round, as a fixed count changes what RunParallel measures. */
     const char *length = NULL;
     if (order.length == BG_COUNTED)
         length = bg_format(arena, "-test.benchtime=%" PRIu64 "x", order.count);

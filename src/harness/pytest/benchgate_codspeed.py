@@ -44,6 +44,7 @@ def run_round(calls: int, target: Callable[..., Any], args: Any, kwargs: Any) ->
     # Garbage must not pile up, or faster code would get more rounds and so a higher peak memory.
     gc.collect(0)
     others = itertools.repeat(None, calls - 1)
+    # pytest-codspeed calls through a wrapper, so its figures are about 20 ns higher than these.
     start = perf_counter_ns()
     for _ in others:
         target(*args, **kwargs)
