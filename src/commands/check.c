@@ -40,6 +40,7 @@ static bool may_skip(const checker *c, const bg_suite_plan *suite_plan, const bg
 {
     /* Most harnesses' leaks cannot be counted, and only measuring gives the warning about that. */
     bool may_be_idle = benchmark->policy.leaks && benchmark->harness;
+    /* Later checks measure drift from new baselines, so any drift so far has to be seen now. */
     return arms->mode == BG_MODE_PAIRED && !c->request->measures_all && !benchmark->inputs.count &&
            !may_be_idle && suite_plan->is_unedited && !arms->baseline_changes.rerecorded &&
            bg_equal(arms->requests[BG_BASE].commit, c->plan.base);

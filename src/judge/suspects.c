@@ -173,7 +173,7 @@ static void replace(bg_result *result, bg_arena *arena, const bg_result *again, 
     if (first.status == BG_STATUS_FAIL && result->status < BG_STATUS_FAIL &&
         result->verdict != BG_VERDICT_LAYOUT && bg_result_was_compared(again)) {
         result->notes.capacity = 0;
-        BG_PUSH(arena, &result->notes, "it failed once, but not when measured again");
+        BG_PUSH(arena, &result->notes, "it seemed worse once, but not when measured again");
     }
 }
 

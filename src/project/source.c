@@ -222,6 +222,7 @@ bool bg_filter_wants_any(bg_arena *scratch, bg_strings globs, const bg_suite_sou
 int bg_nothing_matches(bg_arena *arena, bg_strings globs, bg_error *err)
 {
     return bg_fail(err,
-                   "no benchmark matches --filter '%s'; `benchgate run --runs 1` shows the names",
+                   "no benchmark matches --filter '%s', which must fit from the start of a name; "
+                   "put a * in front, or see the names with `benchgate run --runs 1`",
                    bg_join(arena, globs, "' or '"));
 }

@@ -113,7 +113,8 @@ static void find_baseline_commit(const char **absent, const builder *b)
                                  &why) < 0)
         *absent = bg_copy(project->arena, why.message);
     else if (!b->arms->baseline_commit)
-        *absent = "the base has no baseline yet; `benchgate record` and a commit start one";
+        *absent = "the base has no baseline yet; one from `init` or `benchgate record` counts once "
+                  "it is merged";
     if (*absent)
         b->arms->baseline_commit = NULL;
 }

@@ -110,7 +110,8 @@ void bg_add_advice(bg_comparison_outcome *outcome, bg_arena *arena,
 {
     const char *name = comparison->arms[BG_HEAD].benchmark->name;
     bg_sampled sampled = outcome->sampled;
-    if (sampled.obstacle)
+    /* A harness that fails as it is written has its own error, which says more. */
+    if (sampled.obstacle && !(sampled.parts.count && sampled.parts.items->arms[BG_HEAD].failure))
         BG_PUSH(arena, &outcome->notes,
                 bg_format(arena,
                           "%s was run as written, with all of its rows every time, since %s. To "

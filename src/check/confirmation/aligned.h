@@ -1,4 +1,7 @@
-/* Builds the arms with every function on a cache line, so that moving code has no effect. */
+/*
+ * Builds the arms with every function on a cache line, so that moving code has no effect. Equal
+ * numbers of instructions would prove less, since a cache miss costs time and no instruction.
+ */
 #ifndef BG_CHECK_CONFIRMATION_ALIGNED_H
 #define BG_CHECK_CONFIRMATION_ALIGNED_H
 

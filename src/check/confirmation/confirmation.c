@@ -73,7 +73,10 @@ static bg_benchmark_comparison second_comparison(const measurement *first, const
     return again;
 }
 
-/* Measures the suspects in new processes, and with new services. Failures are explained. */
+/*
+ * Measures the suspects in new processes, and explains failures. Services are new too, since all of
+ * an arm's samples came from one server, which may have been unlucky in how its memory lay.
+ */
 static int measure_again(measurement *second, const measurement *first, const doubts *found,
                          bg_session *session, bg_arms *arms, bg_explainer *explainer, bg_error *err)
 {
@@ -170,7 +173,7 @@ static void report_leftover(bg_comparison_outcome *out, bg_arena *arena, bg_arms
                             const measurement *first, const doubts *found)
 {
     const char *text =
-        bg_format(arena, "%s failed in the working tree, but not in a clean copy%s; %s",
+        bg_format(arena, "%s seemed worse in the working tree, but not in a clean copy%s; %s",
                   first->comparison.arms[BG_HEAD].benchmark->name,
                   found->aligning ? " with aligned functions" : "", found->leftover);
     /* Without its input, the benchmark will not do its work for the next change either. */

@@ -6,6 +6,7 @@
 #include "commands/init/suite_text.h"
 #include "core/util/file.h"
 #include "core/util/units.h"
+#include "harness/common/ecosystems.h"
 #include "output/render/wording.h"
 
 enum { MOST_LISTED = 8 };
@@ -41,6 +42,9 @@ static bg_strings announce_trial(const bg_arguments *arguments, const bg_guess *
 {
     bg_arena *arena = arguments->arena;
     bg_strings builds = {0}, runs = describe_entries(arena, guess, guess->entries.count == 1);
+    BG_EACH(const bg_entry, entry, guess->entries)
+        if (entry->wants_packages)
+            bg_strings_add_once(arena, &builds, BG_PYTHON_INSTALL);
     BG_EACH(const bg_entry, entry, guess->entries)
         if (entry->build && (guess->entries.count == 1 || entry->standing != BG_LAST_RESORT))
             bg_strings_add_once(

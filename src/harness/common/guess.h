@@ -18,7 +18,8 @@ typedef struct {
     bg_strings env; /* settings of the form NAME=VALUE */
     bg_figures figures;
     const char *stand_in; /* what is timed for want of a benchmark, such as "the tests" */
-    bool always_driven;   /* The command cannot be told to be short, so it gets `drive: always`. */
+    bool
+        always_driven; /* As written, it would be slow or misleading, so it gets `drive: always`. */
     bg_standing standing;
 
     /* A finder may leave these two to its guess. */

@@ -36,6 +36,7 @@ static bg_guess find(const bg_survey *survey)
                          .name = bg_slug(arena, bg_path(arena, "go", *each), 60),
                          .run = "go test -run '^$' -bench . -benchmem -benchtime 100ms ./...",
                          .dir = dir,
+                         .always_driven = true,
                          .evidence = bg_path(arena, *each, "go.mod"),
                          .build = dir ? bg_format(arena, "(cd %s && go build ./...)",
                                                   bg_shell_word(arena, bg_path(arena, ".", dir)))
@@ -45,7 +46,15 @@ static bg_guess find(const bg_survey *survey)
     return guess;
 }
 
+/* Run as written, a row's peak memory would be that of the go tool, which is the larger. */
+static bool adapt(bg_sighting *seen)
+{
+    seen->entry->always_driven = seen->extensible;
+    return true;
+}
+
 const bg_detector bg_go_detector = {
     .find = find,
+    .adapt = adapt,
     .command = BG_PROGRAM_START "go test( .*)? --?bench[ =]| --?test\\.bench[ =]",
 };

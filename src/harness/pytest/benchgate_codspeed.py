@@ -146,6 +146,8 @@ class StandIn:
         config.option.codspeed = True
         # Workers of xdist would compete for the cores, and keep their results to themselves.
         config.option.numprocesses, config.option.dist = 0, "no"
+        # Where every benchmark is skipped, the end of the output must say why.
+        config.option.reportchars += "s"
         yield
 
     def pytest_configure(self, config: Any) -> None:

@@ -128,7 +128,7 @@ static int index_keys(bg_map *keys, bg_arena *scratch, loader *load, const bg_no
                            "quotes");
         if (bg_map_get(keys, key->text, &line))
             return fail_at(load, key->at,
-                           "the key '%.80s' is repeated (first on line %zu); keep one of them",
+                           "the key '%.80s' is repeated (first on line %zu); merge the two",
                            key->text, line);
         bg_map_put(scratch, keys, key->text, key->at.line);
     }

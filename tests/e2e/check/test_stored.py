@@ -125,7 +125,7 @@ def test_a_failure_is_measured_once_more(repo, slow_rounds, verdict, code):
         script(repo, {"a": 2000 if round_ <= slow_rounds else 1000}, f"{round_}.json")
     result = by_name(check(repo, code=code))["micro/a"]
     assert result["verdict"] == verdict and repo.read("log") == "\n\n"
-    assert ("failed once" in json.dumps(result)) == (code == 0)
+    assert ("seemed worse once" in json.dumps(result)) == (code == 0)
 
 
 def test_with_no_baseline_it_cannot_judge_unless_head_adds_one(repo):

@@ -82,7 +82,7 @@ static void memory_is_never_put_down_to_layout(void **state)
     bg_result again = judged(a, (bg_evidence){.base = small, .head = small});
     bg_result last = settled(a, first, (bg_second_measurement){{&again, 1, 0}, .aligned = "pin"});
     assert_int_equal(last.verdict, BG_VERDICT_UNCHANGED);
-    assert_contains(last.notes.items[0], "failed once");
+    assert_contains(last.notes.items[0], "seemed worse once");
 }
 
 static void a_suspect_without_a_second_result_is_not_dropped(void **state)

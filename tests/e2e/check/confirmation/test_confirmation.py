@@ -5,7 +5,7 @@ from scratch import by_name, verdicts
 from scripted import SUITE, branched, script
 
 TWICE = "setup: sh setup.sh" + SUITE.replace("cat result.json", "sh report.sh")
-FLUKE = "it failed once, but not when measured again"
+FLUKE = "it seemed worse once, but not when measured again"
 
 
 def start(repo, results, keys=""):
