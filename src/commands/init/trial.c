@@ -333,7 +333,8 @@ static const char *remedy_for(const bg_trial *trial, const bg_survey *survey)
 {
     const char *output = trial->failure.output ? trial->failure.output : "";
     if (bg_matches(output, "No module named '?pytest'?$|unrecognized arguments:.*--benchmark"))
-        return "Install pytest and pytest-benchmark, or activate the environment that has them.";
+        return "Install pytest and its benchmark plugin, or activate the environment that has "
+               "them.";
     if (bg_matches(output, "No module named|'minversion' requires"))
         return "Install what the project's tests need, or activate the environment that has it.";
     return bg_submodule_advice(survey);

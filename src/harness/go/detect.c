@@ -49,7 +49,7 @@ static bg_guess find(const bg_survey *survey)
 /* Run as written, a row's peak memory would be that of the go tool, which is the larger. */
 static bool adapt(bg_sighting *seen)
 {
-    seen->entry->always_driven = seen->extensible;
+    seen->entry->always_driven = seen->extensible && bg_strings_have(seen->words, "test");
     return true;
 }
 

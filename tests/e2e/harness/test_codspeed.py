@@ -170,6 +170,13 @@ def test_a_script_that_keeps_the_plugin_out_is_told_so(repo):
     assert "plugin did not reach the harness" in repo.gate("run", "--runs", "1", code=2).stdout
 
 
+def test_benchmarks_that_are_all_skipped_say_why(repo):
+    scripted(repo, EACH_KIND, ROWS)
+    repo.write("test_x.py", "import pytest\npytest.importorskip('absent', reason='Needs absent')\n")
+    report = repo.json("check", code=2)
+    assert "Needs absent" in report["results"][0]["output"] and AS_WRITTEN not in notes(report)
+
+
 def test_a_change_to_a_document_is_skipped(repo):
     scripted(repo, ONE.format(""), {"a": [10]})
     repo.write("README.md", "Words")

@@ -91,6 +91,13 @@ def test_each_go_module_with_benchmarks_gets_an_entry(guess):
     assert suite["min_decided"] == "80%"
 
 
+@pytest.mark.parametrize("command, drive", [
+    ((), "always"), (("go", "test", "-bench", "."), "always"), (("./x", "-test.bench=."), None)])
+def test_a_baseline_is_not_of_the_go_tool(guess, command, drive):
+    entry, = guess({"go.mod": "", "x_test.go": GO_TEST}, *command)["benchmarks"]
+    assert (entry["format"], entry.get("drive")) == ("go", drive)
+
+
 @pytest.mark.parametrize("place", ["vendor/a", "a/testdata", "_old", ".hidden"])
 def test_what_go_passes_over_is_no_benchmark(guess, place):
     assert guess({"go.mod": "", f"{place}/x_test.go": GO_TEST})["benchmarks"][0]["advisory"]
