@@ -253,7 +253,10 @@ static void assign_to_rows(bg_profiled_call *out, bg_trace_samples samples, bg_p
     if (!spans || !samples.count || ends.items->time >= samples.items[samples.count - 1].time ||
         (ends.count > 1 &&
          (double)(ends.items[ends.count - 1].time - ends.items->time) < BG_MILLISECOND)) {
-        out->mixes_rows = run.reported.measurements.count > 1;
+        size_t rows = 0;
+        BG_EACH(const bg_measurement, each, run.reported.measurements)
+            rows += !each->stage_of;
+        out->mixes_rows = rows > 1;
         return;
     }
     BG_EACH(bg_stack, stack, stacks)

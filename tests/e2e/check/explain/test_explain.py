@@ -211,6 +211,15 @@ def test_a_library_benchmarks_set_up_is_left_out(repo):
 
 
 @pytest.mark.slow
+def test_the_stages_of_a_library_benchmark_are_not_taken_for_other_rows(repo):
+    staged = 'bg_state_stage(state, "a"), step(), bg_state_stage(state, "b"), copy();'
+    start(repo, LIBRARY.replace("step(), copy();", staged), run="run: ./program, format: benchgate")
+    result = by_name(repo.json("check", code=1))["it/row"]
+    assert "whole run" not in result["profile"].get("note", "")
+    assert result["profile"]["functions"][0]["head"] <= 1.01 * result["metrics"]["time"]["head"]
+
+
+@pytest.mark.slow
 @pytest.mark.once
 def test_a_go_row_is_profiled_though_go_test_strips_it(repo):
     source = """
