@@ -116,8 +116,9 @@ def link_installed(repo, before="", make=ARCHIVE, source="cost.c", installed=LIB
 MAKES_OWN = ARCHIVE.format("src/cost.c", "src") + " && "
 
 
-@pytest.mark.parametrize("how", [{}, {"before": MAKES_OWN}, {"source": "cost.cpp"},
-                                 {"make": SHARED}], ids=["static", "made", "c++", "shared"])
+@pytest.mark.parametrize("how", [
+    {}, {"before": MAKES_OWN}, pytest.param({"source": "cost.cpp"}, marks=pytest.mark.slow),
+    {"make": SHARED}], ids=["static", "made", "c++", "shared"])
 def test_linking_an_installed_library_for_changed_code_is_an_error(repo, how):
     link_installed(repo, **how)
     assert re.search(r"libwidget\.\w+, an installed copy of src/cost\.c", message(repo))
