@@ -12,7 +12,7 @@ INSTALLED_DATA = \
     docs/suite.schema.json:share/benchgate/suite.schema.json \
     ci/completion/benchgate.bash:share/bash-completion/completions/benchgate \
     ci/completion/benchgate.zsh:$(ZSH_COMPLETIONS)/_benchgate \
-    $(foreach page,$(wildcard README.md CONTRIBUTING.md docs/*.md docs/*.png),$(page):share/doc/benchgate/$(page))
+    $(foreach page,$(wildcard README.md docs/*.md docs/*.png),$(page):share/doc/benchgate/$(page))
 
 .PHONY: install uninstall install-portable release dist deb
 

@@ -9,7 +9,7 @@ from scratch import BUILD, ROOT
 
 pytestmark = pytest.mark.once
 
-GUIDE = (ROOT / "CONTRIBUTING.md").read_text()
+GUIDE = (ROOT / "docs/development.md").read_text()
 TREE = {folder: re.findall(r"`(\w+)`", within) for folder, within in re.findall(
     r"^\| `(\w+)` \|.*\|(.*)\|$", GUIDE.split("## The tree")[1].split("\n## ")[0], re.M)}
 JSON_READERS = ("harness/", "core/parse/", "core/saved/", "project/ci/",

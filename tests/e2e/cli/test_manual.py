@@ -43,7 +43,7 @@ def suites():
 
 
 def test_links_lead_somewhere():
-    for page in [README, ROOT / "CONTRIBUTING.md", ROOT / "suites/pipeline/README.md", *PAGES]:
+    for page in [README, ROOT / "suites/pipeline/README.md", *PAGES]:
         for path, anchor in links(prose(page)):
             target = page.parent / path if path else page
             assert target.exists(), f"{page.name}: {path}"
@@ -64,7 +64,8 @@ def test_every_ecosystem_has_the_same_headings():
 
 
 def test_the_inner_words_stay_in_the_explanation():
-    for page in {README, *PAGES} - {ROOT / "docs/measuring.md", ROOT / "docs/deciding.md"}:
+    explaining = {ROOT / f"docs/{name}.md" for name in ("measuring", "deciding", "development")}
+    for page in {README, *PAGES} - explaining:
         text = re.sub(r"`.*?`|\]\(.*?\)", "", prose(page))
         assert not re.search(r"\b(arms?|rounds?|(in|take|taking) turns)\b", text), page.name
 
